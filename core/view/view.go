@@ -1,0 +1,73 @@
+// Package view is the state of a cluster as plain, serialisable values: all that the screen, a
+// lesson's goals and `lab wait` get to see. A view is a copy and never changes.
+//
+// A node is named by the host:port that it listens on, which survives a restart and a lost identity.
+package view
+
+import (
+	"time"
+
+	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/slot"
+)
+
+// World is everything on the stage at one instant. Its size is linear in the number of nodes.
+type World struct {
+	Now clock.Time
+	// Nodes are in the order of their first start, and Clients in that of their creation.
+	Nodes   []Node
+	Clients []Client
+	// Partitions are groups of nodes and clients, each cut off from everything outside it.
+	Partitions [][]string `json:",omitempty"`
+	Faults     []Fault    `json:",omitempty"`
+}
+
+// Fault is a damaged path from one node or client to another. An empty end stands for everyone.
+type Fault struct {
+	From, To string
+	// Delay is added to the latency. Without one, nothing gets through.
+	Delay time.Duration `json:",omitempty"`
+	// Replication limits the fault to replication links.
+	Replication bool `json:",omitempty"`
+}
+
+// Client is a terminal, an app, or a program connected over TCP.
+type Client struct {
+	Name string
+	App  bool `json:",omitempty"`
+	// Command is what runs in it, such as "redis-cli -c -p 7000". It is empty at a shell prompt.
+	Command string `json:",omitempty"`
+	// Prompt is showing while a terminal waits for input. It is empty while the terminal is busy.
+	Prompt string `json:",omitempty"`
+	// Node is the one that it last talked to, while that connection is open.
+	Node     string    `json:",omitempty"`
+	Progress *Progress `json:",omitempty"`
+}
+
+// Progress is how far a long job, such as a reshard, has come.
+type Progress struct {
+	Job         string
+	Done, Total int
+}
+
+// Node finds a node by name. It returns nil if there is none.
+func (w *World) Node(name string) *Node {
+	for i := range w.Nodes {
+		if w.Nodes[i].Name == name {
+			return &w.Nodes[i]
+		}
+	}
+	return nil
+}
+
+// Owner returns the node whose claim to s has the highest configEpoch, which is the claim that the
+// cluster will settle on. It returns nil if nobody claims the slot.
+func (w *World) Owner(s slot.Slot) *Node {
+	var owner *Node
+	for i := range w.Nodes {
+		if n := &w.Nodes[i]; n.Claims(s) && (owner == nil || n.ConfigEpoch > owner.ConfigEpoch) {
+			owner = n
+		}
+	}
+	return owner
+}

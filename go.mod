@@ -1,0 +1,3 @@
+module github.com/slotlab/slotlab
+
+go 1.26
