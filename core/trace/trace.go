@@ -59,6 +59,8 @@ type Tracer struct {
 	Now func() clock.Time
 	// Sink may keep the event. While it is nil, tracing is off.
 	Sink func(*Event)
+	// Observe sees each event before the sink does, and may add what only the host can know.
+	Observe func(*Event)
 	// Heartbeats also traces each PING and PONG, which outnumber everything else.
 	Heartbeats bool
 	// Cause is the event that the work now under way follows from. Hosts carry it along with
@@ -93,6 +95,9 @@ func (s Source) Emit(e Event) ID {
 	}
 	if kept.Cause == 0 {
 		kept.Cause = t.Cause
+	}
+	if t.Observe != nil {
+		t.Observe(&kept)
 	}
 	t.Sink(&kept)
 	return kept.ID
