@@ -24,3 +24,32 @@ const (
 	// KeysDropped: the node deleted Count keys in Slots, which it no longer owns.
 	KeysDropped Kind = "keys-dropped"
 )
+
+// Why a replica must take a snapshot (SyncStarted).
+const (
+	// FirstSync: it has never shared a history with any master.
+	FirstSync Reason = "first-sync"
+	// OtherHistory: the master does not continue the history that it holds. Either may have restarted
+	// empty, or it holds writes that the master never had.
+	OtherHistory Reason = "other-history"
+	// BacklogOverrun: same history, but the writes that it missed are no longer in the master's backlog.
+	BacklogOverrun Reason = "backlog-overrun"
+)
+
+// Why a replica's link ended (MasterLost). Text has the error.
+const (
+	// MasterClosed: the connection was closed or reset.
+	MasterClosed Reason = "master-closed"
+	// MasterSilent: nothing came for repl-timeout.
+	MasterSilent Reason = "master-silent"
+	// MasterUnintelligible: the master sent a command or a value that slotlab lacks.
+	MasterUnintelligible Reason = "master-unintelligible"
+)
+
+// Where a starting node's keys came from (Loaded).
+const (
+	FromSnapshot Reason = "from-snapshot"
+	FromAOF      Reason = "from-aof"
+	// NothingSaved: there was no data file, so it starts empty.
+	NothingSaved Reason = "nothing-saved"
+)
