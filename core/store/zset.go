@@ -1,0 +1,144 @@
+package store
+
+import (
+	"iter"
+	"sort"
+
+	"github.com/tidwall/btree"
+)
+
+// ZSet is a sorted set. The zero value is empty.
+type ZSet struct {
+	// While the table is packed its rows are in order. After that the tree is.
+	table[float64]
+	meter
+	tree *btree.BTreeG[Member]
+}
+
+// Member is an element of a sorted set.
+type Member struct {
+	Name  string
+	Score float64
+}
+
+// Before reports whether m has the lower rank.
+func (m Member) Before(other Member) bool {
+	return m.Score < other.Score || m.Score == other.Score && m.Name < other.Name
+}
+
+const scoredOverhead = 72
+
+// Type returns TypeZSet.
+func (*ZSet) Type() Type { return TypeZSet }
+
+// Encoding returns "listpack" or "skiplist".
+func (z *ZSet) Encoding() string { return z.encoding("skiplist") }
+
+// Clone returns a copy.
+func (z *ZSet) Clone() Collection {
+	c := &ZSet{table: z.clone(), meter: meter{bytes: z.bytes}}
+	if z.tree != nil {
+		c.tree = z.tree.Copy()
+	}
+	return c
+}
+
+// At returns the member at position i, which is its rank only in a packed set.
+func (z *ZSet) At(i int) Member { return Member{z.rows[i].name, z.rows[i].value} }
+
+// Ranked returns the member of this rank.
+func (z *ZSet) Ranked(rank int) Member {
+	if z.tree == nil {
+		return z.At(rank)
+	}
+	m, _ := z.tree.GetAt(rank)
+	return m
+}
+
+// Score returns a member's score.
+func (z *ZSet) Score(name []byte) (float64, bool) {
+	if at := z.find(name); at >= 0 {
+		return z.rows[at].value, true
+	}
+	return 0, false
+}
+
+// Search returns the first rank whose member is past some point, or Len.
+func (z *ZSet) Search(past func(Member) bool) int {
+	return sort.Search(z.Len(), func(rank int) bool { return past(z.Ranked(rank)) })
+}
+
+// Rank returns the number of members before m.
+func (z *ZSet) Rank(m Member) int {
+	return z.Search(func(other Member) bool { return !other.Before(m) })
+}
+
+// Range yields the members from one rank up to, but not including, another, or the same in reverse.
+func (z *ZSet) Range(from, to int, reverse bool) iter.Seq[Member] {
+	return func(yield func(Member) bool) {
+		left, rank, step, walk := to-from, from, 1, (*btree.BTreeG[Member]).Ascend
+		if reverse {
+			rank, step, walk = to-1, -1, (*btree.BTreeG[Member]).Descend
+		}
+		if z.tree != nil && left > 0 {
+			walk(z.tree, z.Ranked(rank), func(m Member) bool {
+				left--
+				return yield(m) && left > 0
+			})
+			return
+		}
+		for ; left > 0 && yield(z.At(rank)); left-- {
+			rank += step
+		}
+	}
+}
+
+// Set gives a member its score, and reports whether it is new.
+func (z *ZSet) Set(name []byte, score float64) bool {
+	at := z.find(name)
+	added := at < 0
+	if added {
+		at = z.Len()
+		z.add(string(name), score, maxPackedZSet)
+		z.charge(scoredOverhead + len(name))
+	} else if z.tree != nil {
+		z.tree.Delete(z.At(at))
+	}
+	z.rows[at].value = score
+	z.order(at)
+	return added
+}
+
+// order puts the member at this position in its place.
+func (z *ZSet) order(at int) {
+	switch {
+	case z.tree != nil:
+		z.tree.Set(z.At(at))
+	case !z.Packed():
+		z.tree = btree.NewBTreeGOptions(Member.Before, btree.Options{NoLocks: true})
+		for i := range z.rows {
+			z.tree.Set(z.At(i))
+		}
+	default:
+		for ; at > 0 && z.At(at).Before(z.At(at-1)); at-- {
+			z.rows[at], z.rows[at-1] = z.rows[at-1], z.rows[at]
+		}
+		for ; at+1 < z.Len() && z.At(at+1).Before(z.At(at)); at++ {
+			z.rows[at], z.rows[at+1] = z.rows[at+1], z.rows[at]
+		}
+	}
+}
+
+// Remove takes a member out, and reports whether it was there.
+func (z *ZSet) Remove(name []byte) bool {
+	at := z.find(name)
+	if at < 0 {
+		return false
+	}
+	if z.tree != nil {
+		z.tree.Delete(z.At(at))
+	}
+	z.charge(-scoredOverhead - len(name))
+	z.remove(at)
+	return true
+}
