@@ -2,7 +2,12 @@
 // and a link. It holds no engine: package lab plays what it describes.
 package scenario
 
-import "github.com/slotlab/slotlab/core/clock"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/slotlab/slotlab/core/clock"
+)
 
 const (
 	// DefaultTerminal takes input until a scenario names another.
@@ -11,10 +16,17 @@ const (
 	DefaultSeed = 1
 )
 
-// Run is all that it takes to play something again, byte for byte.
+// Run is all that it takes to play something again, byte for byte, and how to present it.
 type Run struct {
 	Seed   uint64
 	Inputs []Input
+
+	Title string
+	// Playhead is the moment to show, and Digest the world's digest at that moment. View is the
+	// page's own note of what was on screen. Each may be unset.
+	Playhead clock.Time
+	Digest   uint64
+	View     string
 }
 
 // Input is a line entered, or Ctrl-C pressed, in a terminal.
@@ -24,4 +36,34 @@ type Input struct {
 	Terminal  string
 	Line      string
 	Interrupt bool
+
+	// Prompt is the one that was showing. It is for the reader, and changes nothing.
+	Prompt string
+	// Caption is the author's words for this step.
+	Caption string
+}
+
+// Text writes the run as a scenario without output, which Parse reads back.
+func (r Run) Text() string {
+	var w writer
+	w.setting("seed", r.Seed != DefaultSeed, fmt.Sprint(r.Seed))
+	w.setting("title", r.Title != "", r.Title)
+	w.setting("playhead", r.Playhead != 0, seconds(r.Playhead))
+	w.setting("digest", r.Digest != 0, fmt.Sprintf("%016x", r.Digest))
+	w.setting("view", r.View != "", r.View)
+	for _, in := range r.Inputs {
+		w.switchTo(in.Terminal)
+		w.setting("caption", in.Caption != "", in.Caption)
+		if in.At != 0 {
+			w.line("@ " + seconds(in.At))
+		}
+		w.input(in)
+	}
+	return w.String()
+}
+
+// seconds writes a time as the seconds since the world began.
+func seconds(t clock.Time) string {
+	since := t - clock.Start
+	return strings.TrimSuffix(strings.TrimRight(fmt.Sprintf("%d.%06d", since/1e6, since%1e6), "0"), ".")
 }
