@@ -15,6 +15,9 @@ type Disk interface {
 	// Create starts a file afresh; Append adds to it, creating it if need be.
 	Create(path string) (File, error)
 	Append(path string) (File, error)
+	// Replace is ReplaceFile for contents that are costly to make and seldom read. A virtual disk
+	// calls content only when the file is read, so it must not depend on state that changes.
+	Replace(path string, content func() []byte) error
 	// Rename replaces the target atomically and durably.
 	Rename(from, to string) error
 	Remove(path string) error

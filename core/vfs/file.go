@@ -17,7 +17,7 @@ func (d *FS) ReadFile(p string) ([]byte, error) {
 	if n.children != nil {
 		return nil, ErrIsDir
 	}
-	return slices.Clip(n.data), nil
+	return slices.Clip(d.data(n)), nil
 }
 
 // WriteFile gives a file these contents, creating it if need be.
@@ -51,7 +51,31 @@ func (d *FS) Append(p string) (*File, error) {
 	if n.children != nil {
 		return nil, ErrIsDir
 	}
+	d.data(n)
 	return &File{d, n}, nil
+}
+
+// WriteLazily is WriteFile for contents that are made only if somebody looks at them.
+func (d *FS) WriteLazily(p string, content func() []byte) error {
+	if d.Free <= 0 {
+		return ErrFull
+	}
+	if n, err := d.find(p); err == nil {
+		n.content = nil
+	}
+	f, err := d.Create(p)
+	if err == nil {
+		f.node.content = content
+	}
+	return err
+}
+
+func (d *FS) data(n *inode) []byte {
+	if n.content != nil {
+		n.data, n.content = n.content(), nil
+		d.Free -= len(n.data)
+	}
+	return n.data
 }
 
 // Write adds as much of data as the disk has room for.

@@ -43,13 +43,16 @@ func (e Error) Is(target error) bool { return e == ErrNotExist && target == fs.E
 // FS is one disk.
 type FS struct {
 	// Free is the number of bytes left.
-	Free int
-	root *inode
+	Free  int
+	root  *inode
+	locks map[string]*Disk
 }
 
 type inode struct {
 	children map[string]*inode // nil for a file
 	data     []byte
+	// content makes the data when it is first needed.
+	content func() []byte
 	// unlinked is set on a file that was removed but may still be open.
 	unlinked bool
 }
@@ -65,7 +68,7 @@ type Info struct {
 
 // New returns a disk that holds only Home and /tmp.
 func New() *FS {
-	d := &FS{Free: Capacity, root: newDir()}
+	d := &FS{Free: Capacity, root: newDir(), locks: map[string]*Disk{}}
 	_, _ = d.MkdirAll(Home), d.MkdirAll("/tmp") // an empty disk has room
 	return d
 }
@@ -84,7 +87,7 @@ func (d *FS) Stat(p string) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	return n.info(path.Base(p)), nil
+	return d.info(path.Base(p), n), nil
 }
 
 // ReadDir lists a directory, sorted by name.
@@ -95,7 +98,7 @@ func (d *FS) ReadDir(p string) ([]Info, error) {
 	}
 	var list []Info
 	for _, name := range dir.names() {
-		list = append(list, dir.children[name].info(name))
+		list = append(list, d.info(name, dir.children[name]))
 	}
 	return list, nil
 }
@@ -219,12 +222,12 @@ func (d *FS) release(n *inode) {
 		d.release(n.children[name])
 	}
 	d.Free += entryCost + len(n.data)
-	n.data, n.unlinked = nil, true
+	*n = inode{unlinked: true}
 }
 
 func (n *inode) names() []string { return slices.Sorted(maps.Keys(n.children)) }
 
-func (n *inode) info(name string) Info { return Info{name, n.children != nil, len(n.data)} }
+func (d *FS) info(name string, n *inode) Info { return Info{name, n.children != nil, len(d.data(n))} }
 
 func (n *inode) depth() int {
 	depth := 0
