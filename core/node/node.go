@@ -1,0 +1,166 @@
+// Package node is one Redis server as a state machine: its connections, the checks that a command
+// passes, and what follows from a write. A host drives it; see package host.
+//
+// This package wires parts that stand alone: the keys (store), the commands on them (data, lua), the
+// cluster protocol (cluster), replication (repl) and files (persist).
+package node
+
+import (
+	"time"
+
+	netclient "github.com/slotlab/slotlab/core/client"
+	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/cluster"
+	"github.com/slotlab/slotlab/core/command"
+	"github.com/slotlab/slotlab/core/config"
+	"github.com/slotlab/slotlab/core/host"
+	"github.com/slotlab/slotlab/core/node/roster"
+	"github.com/slotlab/slotlab/core/node/serverlog"
+	"github.com/slotlab/slotlab/core/rng"
+	"github.com/slotlab/slotlab/core/store"
+	"github.com/slotlab/slotlab/core/trace"
+)
+
+// Version is the release of Redis that a node answers as.
+const Version = "8.8.0"
+
+// cronPeriod is Redis's hz of 10.
+const cronPeriod = 100 * time.Millisecond
+
+// Node is a host.Machine.
+type Node struct {
+	host  host.Host
+	cfg   *config.Config
+	trace trace.Source
+	log   *serverlog.Log
+	table *command.Table
+	// db may be replaced, by replaceData.
+	db  *store.Store
+	now clock.Time
+	// env is set while the node is frozen in a command: see freezes.
+	env netclient.Env
+
+	runID    string
+	started  clock.Time
+	nextCron clock.Time
+	crons    int
+	// dirty counts the changes ever made to the data.
+	dirty int64
+
+	clients      roster.Set[*client]
+	lastClientID int64
+	// unsent are the clients with output for the end of this step, and resumed those that may read on.
+	unsent, resumed []*client
+
+	execution execution
+	parking   parking
+	pauses    pauses
+	channels  channels
+	stats     stats
+
+	clusterState
+	replicationState
+	persistenceState
+	migrateState
+}
+
+// Warm is generated state that lets a node start as a member of a formed, synced cluster.
+type Warm struct {
+	// Listing is shared by all nodes, and is not changed.
+	Listing *cluster.Listing
+	ID      string
+	// ReplicationID is the same for a whole shard.
+	ReplicationID string
+}
+
+// New starts a node whose ports the host has bound. It runs inside a step, which the host then
+// settles. warm is nil for a normal start. An error has been logged, if there is a log.
+func New(h host.Host, now clock.Time, cfg *config.Config, warm *Warm) (*Node, error) {
+	n := &Node{
+		host: h, cfg: cfg, trace: h.Trace(), table: commands, now: now, started: now,
+		db: store.New(&store.Env{Now: now, Rand: h.Rand()}), runID: rng.ID(h.Rand()),
+		// At a phase of its own, or nodes that start together would tick in step for ever.
+		nextCron: now.Add(time.Duration(h.Rand().Int64N(int64(cronPeriod)))),
+	}
+	n.db.Env.Expired = n.expired
+	n.configureStore()
+	var err error
+	if n.log, err = serverlog.Open(h, cfg, n.logStamp); err != nil {
+		return nil, err
+	}
+	if err := n.start(warm); err != nil {
+		n.log.Warning("%v", err)
+		return nil, err
+	}
+	return n, nil
+}
+
+func (n *Node) start(warm *Warm) error {
+	if n.cfg.AlwaysShowLogo {
+		n.log.Raw(n.logo())
+	}
+	n.log.Notice("slotlab is starting, as Redis version=%s, pid=%d", Version, n.host.PID())
+	n.log.Notice("Running mode=%s, port=%d.", n.mode(), n.cfg.Port)
+	n.startReplication(warm)
+	if err := n.startCluster(warm); err != nil {
+		return err
+	}
+	n.log.Notice("Server initialized")
+	if err := n.startPersistence(warm); err != nil {
+		return err
+	}
+	n.log.Notice("Ready to accept connections tcp")
+	return nil
+}
+
+// Begin opens a step.
+func (n *Node) Begin(now clock.Time) {
+	n.now, n.db.Env.Now = now, now
+	n.beginCluster()
+}
+
+// Tick does what has come due.
+func (n *Node) Tick() {
+	n.timeOutParked()
+	n.endPauses()
+	if n.now >= n.nextCron {
+		n.nextCron = n.now.Add(cronPeriod)
+		n.cron()
+	}
+}
+
+func (n *Node) cron() {
+	n.crons++
+	n.tickCluster()
+	n.tickReplication()
+	n.tickPersistence()
+	n.tickMigrate()
+}
+
+// Terminate is SIGTERM.
+func (n *Node) Terminate() { n.host.Exit(0) }
+
+// Settle ends a step. Replies leave last: by then nodes.conf and the AOF hold what they promise.
+func (n *Node) Settle() clock.Time {
+	n.resumeClients()
+	next := min(n.settleCluster(), n.settlePersistence(), n.settleReplication())
+	n.sendReplies()
+	if len(n.resumed) > 0 {
+		return n.now
+	}
+	return min(next, n.nextCron, n.parking.nextDeadline(), n.pauses.nextDeadline())
+}
+
+func (n *Node) mode() string {
+	if n.cfg.ClusterEnabled {
+		return "cluster"
+	}
+	return "standalone"
+}
+
+func (n *Node) logStamp() (role byte, now clock.Time) {
+	if n.isReplica() {
+		return 'S', n.now
+	}
+	return 'M', n.now
+}
