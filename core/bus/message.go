@@ -3,6 +3,8 @@ package bus
 
 import (
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/slotlab/slotlab/core/slot"
 )
@@ -75,6 +77,9 @@ type Message struct {
 	// Channel and Payload are the body of both kinds of publish.
 	Channel string `json:",omitempty"`
 	Payload string `json:",omitempty"`
+
+	// Cause is the trace event that gave the sender its role and slots. It is not on the wire.
+	Cause uint64 `json:"-"`
 }
 
 // Node is a node's ID and address. It is immutable, so tables and messages share one copy.
@@ -105,6 +110,8 @@ type Gossip struct {
 	// Row is where the node stands in the sender's table, and so most likely in the receiver's. It is
 	// not on the wire: it saves a simulated cluster of 1,000 nodes three million searches a second.
 	Row uint16 `json:"-"`
+	// Cause is the trace event behind a PFAIL or FAIL flag. It is not on the wire either.
+	Cause uint32 `json:"-"`
 }
 
 // Ban spreads a CLUSTER FORGET: the node is not to be added again for so many seconds.
@@ -131,4 +138,11 @@ func ValidID(s string) bool {
 	return len(s) == idSize
 }
 
-const idSize = 40
+// Word returns s if it can stand inside the address field of CLUSTER NODES, and otherwise nothing. A
+// name with a space or comma in it would leave a nodes.conf that cannot be read back.
+func Word(s string) string {
+	if strings.ContainsFunc(s, func(r rune) bool { return r == ',' || r == '@' || unicode.IsSpace(r) || unicode.IsControl(r) }) {
+		return ""
+	}
+	return s
+}
