@@ -38,23 +38,14 @@ type Config struct {
 	OutputLimits           OutputLimits
 
 	// Data.
-	MaxMemory              int64
-	MaxMemoryPolicy        string
-	MaxMemorySamples       int
-	LFULogFactor           int
-	LFUDecayTime           time.Duration
-	NotifyKeyspaceEvents   Events
-	BusyReplyThreshold     time.Duration
-	SlowlogLogSlowerThan   time.Duration // negative is off
-	SlowlogMaxLen          int
-	HashMaxListpackEntries int
-	HashMaxListpackValue   int64
-	ListMaxListpackSize    int
-	SetMaxIntsetEntries    int
-	SetMaxListpackEntries  int
-	SetMaxListpackValue    int
-	ZsetMaxListpackEntries int
-	ZsetMaxListpackValue   int64
+	MaxMemory            int64
+	MaxMemoryPolicy      string
+	MaxMemorySamples     int
+	LFULogFactor         int
+	LFUDecayTime         time.Duration
+	NotifyKeyspaceEvents Events
+	SlowlogLogSlowerThan time.Duration // negative is off
+	SlowlogMaxLen        int
 
 	// The cluster.
 	ClusterEnabled                  bool
@@ -112,6 +103,9 @@ type Config struct {
 	AutoAOFRewriteMinSize    int64
 	ShutdownOnSigterm        ShutdownFlags
 	ShutdownTimeout          time.Duration
+
+	// unapplied holds what was given to directives that have no effect here, for CONFIG GET and REWRITE.
+	unapplied map[string]string
 }
 
 // Default returns Redis's defaults, except that a node listens on loopback only.
@@ -127,10 +121,7 @@ func Default() *Config {
 		},
 
 		MaxMemoryPolicy: "noeviction", MaxMemorySamples: 5, LFULogFactor: 10, LFUDecayTime: time.Minute,
-		BusyReplyThreshold: 5 * time.Second, SlowlogLogSlowerThan: 10 * time.Millisecond, SlowlogMaxLen: 128,
-		HashMaxListpackEntries: 512, HashMaxListpackValue: 64, ListMaxListpackSize: -2,
-		SetMaxIntsetEntries: 512, SetMaxListpackEntries: 128, SetMaxListpackValue: 64,
-		ZsetMaxListpackEntries: 128, ZsetMaxListpackValue: 64,
+		SlowlogLogSlowerThan: 10 * time.Millisecond, SlowlogMaxLen: 128,
 
 		ClusterConfigFile: "nodes.conf", ClusterNodeTimeout: 15 * time.Second,
 		ClusterRequireFullCoverage: true, ClusterAllowPubSubShardWhenDown: true, ClusterAllowReplicaMigration: true,
