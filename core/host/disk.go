@@ -15,9 +15,10 @@ type Disk interface {
 	// Create starts a file afresh; Append adds to it, creating it if need be.
 	Create(path string) (File, error)
 	Append(path string) (File, error)
-	// Replace is ReplaceFile for contents that are costly to make and seldom read. A virtual disk
-	// calls content only when the file is read, so it must not depend on state that changes.
-	Replace(path string, content func() []byte) error
+	// Replace gives path new contents so that a crash or a full disk leaves either the old or the new.
+	// Unless durable is set, a loss of power may undo it. A virtual disk calls content only when the
+	// file is read, so content must not depend on state that changes.
+	Replace(path string, content func() []byte, durable bool) error
 	// Rename replaces the target atomically and durably.
 	Rename(from, to string) error
 	Remove(path string) error
@@ -48,19 +49,9 @@ func ReadFile(d Disk, path string) ([]byte, error) {
 	return data, errors.Join(err, f.Close())
 }
 
-// ReplaceFile gives path new contents so that a crash or a full disk leaves either the old or the new.
+// ReplaceFile is a durable Disk.Replace with contents that are at hand.
 func ReplaceFile(d Disk, path string, data []byte) error {
-	temp := path + ".tmp"
-	f, err := d.Create(temp)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
-		_ = d.Remove(temp) // the first error is the one worth reporting
-		return err
-	}
-	return d.Rename(temp, path)
+	return d.Replace(path, func() []byte { return data }, true)
 }
 
 // Missing reports whether err says that a file does not exist.

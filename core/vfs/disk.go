@@ -55,7 +55,7 @@ func (d *Disk) Create(path string) (host.File, error) { return d.track(d.fs.Crea
 func (d *Disk) Append(path string) (host.File, error) { return d.track(d.fs.Append(d.abs(path))) }
 
 // Replace implements host.Disk.
-func (d *Disk) Replace(path string, content func() []byte) error {
+func (d *Disk) Replace(path string, content func() []byte, _ bool) error {
 	return d.fs.WriteLazily(d.abs(path), content)
 }
 

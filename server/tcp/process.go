@@ -1,0 +1,181 @@
+// Package tcp hosts a node on real sockets, a real disk and the wall clock.
+//
+// Each connection has a goroutine that reads, and runs the node's step itself under the process's
+// lock. A request is so read, executed and answered with no hand-over between goroutines.
+package tcp
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/slotlab/slotlab/core/client"
+	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/host"
+	"github.com/slotlab/slotlab/core/rng"
+	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/core/vfs"
+)
+
+// Spec describes a node to host.
+type Spec struct {
+	// Bind lists addresses as redis.conf does: * is every interface, and a leading - makes one optional.
+	Bind []string
+	Port int
+	// BusPort is zero for a node without a cluster bus.
+	BusPort int
+	// Memory, if set, takes the place of the real disk.
+	Memory *vfs.FS
+	Stdout io.Writer
+	// Boot makes the node, as the process's first step.
+	Boot func(h host.Host, now clock.Time) (host.Machine, error)
+}
+
+// Process is one life of a node. It is the node's host.Host.
+type Process struct {
+	spec Spec
+	env  env
+	disk Disk
+	done chan struct{}
+
+	mu        sync.Mutex
+	machine   host.Machine
+	listeners []net.Listener
+	sockets   map[*socket]struct{}
+	timer     *time.Timer
+	armed     clock.Time
+	jobs      []func(client.Env)
+	exit      *int
+	ended     bool
+}
+
+// Start binds the ports and runs the node.
+func Start(spec Spec) (*Process, error) {
+	p := &Process{spec: spec, env: env{newRand()}, done: make(chan struct{}), sockets: map[*socket]struct{}{}, armed: clock.Never}
+	p.disk = &realDisk{later: p.step, files: map[*realFile]struct{}{}}
+	if spec.Memory != nil {
+		p.disk = spec.Memory.Mount(vfs.Home, func(input func()) { go p.step(input) })
+	}
+	p.timer = time.AfterFunc(time.Hour, func() { p.step(p.tick) })
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	err := p.listen()
+	if err == nil {
+		p.machine, err = spec.Boot(p, p.env.Now())
+	}
+	if err != nil {
+		p.end()
+		return nil, err
+	}
+	p.settle()
+	return p, nil
+}
+
+// Terminate is SIGTERM: the node saves and exits, or logs why it will not.
+func (p *Process) Terminate() { p.step(p.machine.Terminate) }
+
+// Kill is SIGKILL.
+func (p *Process) Kill() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.end()
+}
+
+// Done is closed when the node has ended.
+func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Wait returns the node's exit status once it has ended.
+func (p *Process) Wait() int {
+	<-p.done
+	if p.exit == nil {
+		return 137
+	}
+	return *p.exit
+}
+
+// Inspect runs look between steps, when the node may be read.
+func (p *Process) Inspect(look func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	look()
+}
+
+func (p *Process) step(input func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.ended {
+		p.machine.Begin(p.env.Now())
+		input()
+		p.settle()
+	}
+}
+
+func (p *Process) settle() {
+	wake := p.machine.Settle()
+	// A job blocks with the lock held, which is all that freezing takes.
+	for len(p.jobs) > 0 && p.exit == nil {
+		job := p.jobs[0]
+		p.jobs = p.jobs[1:]
+		p.machine.Begin(p.env.Now())
+		job(p.env)
+		wake = p.machine.Settle()
+	}
+	if p.exit != nil {
+		p.end()
+	} else if wake < p.armed {
+		p.armed = wake
+		p.timer.Reset(wake.Sub(p.env.Now()))
+	}
+}
+
+func (p *Process) tick() {
+	p.armed = clock.Never
+	p.machine.Tick()
+}
+
+func (p *Process) end() {
+	if p.ended {
+		return
+	}
+	p.ended = true
+	p.timer.Stop()
+	for _, l := range p.listeners {
+		_ = l.Close()
+	}
+	for s := range p.sockets {
+		s.Abort()
+	}
+	p.disk.Unlock()
+	close(p.done)
+}
+
+// Freeze implements host.Host.
+func (p *Process) Freeze(job func(client.Env)) { p.jobs = append(p.jobs, job) }
+
+// Spend implements host.Host.
+func (p *Process) Spend(time.Duration) {}
+
+// Disk implements host.Host.
+func (p *Process) Disk() host.Disk { return p.disk }
+
+// Rand implements host.Host.
+func (p *Process) Rand() *rand.Rand { return p.env.rand }
+
+// NewNodeID implements host.Host.
+func (p *Process) NewNodeID() string { return rng.ID(p.env.rand) }
+
+// PID implements host.Host.
+func (p *Process) PID() int { return os.Getpid() }
+
+// Stdout implements host.Host.
+func (p *Process) Stdout(line string) { _, _ = fmt.Fprintln(p.spec.Stdout, line) }
+
+// Trace implements host.Host.
+func (p *Process) Trace() trace.Source { return trace.Source{} }
+
+// Exit implements host.Host.
+func (p *Process) Exit(status int) { p.exit = &status }

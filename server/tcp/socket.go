@@ -1,0 +1,170 @@
+package tcp
+
+import (
+	"net"
+	"net/netip"
+	"syscall"
+	"time"
+)
+
+const (
+	// A read buffer starts small, for the sake of thousands of idle clients, and doubles when filled.
+	minRead, maxRead = 1 << 10, 256 << 10
+	// chunk is the least that a piece of queued output holds.
+	chunk = 16 << 10
+	// linger is how long a closed connection may take to send what is queued.
+	linger = 30 * time.Second
+)
+
+// socket is one TCP connection. All but its two goroutines' waiting happens under the process's lock.
+type socket struct {
+	process *Process
+	input   input
+	conn    net.Conn // nil while dialling
+	writer  eagerWriter
+
+	// queue is the output that the kernel would not take, and queued its size with what is being written.
+	queue    net.Buffers
+	queued   int
+	flushing bool
+	closed   bool
+}
+
+// input is a host.Handler of either payload, fed with bytes.
+type input interface {
+	Opened()
+	Drained()
+	Closed(error)
+	feed(data []byte) error
+}
+
+// serve announces the open connection and reads until it ends.
+func (s *socket) serve(c net.Conn, announce func(*socket)) {
+	s.process.step(func() {
+		if !s.closed {
+			raw, _ := c.(syscall.Conn).SyscallConn() // it fails only for a nil connection
+			s.conn, s.process.sockets[s] = c, struct{}{}
+			s.writer.attach(raw)
+			announce(s)
+			s.startFlush()
+		}
+	})
+	if s.conn == nil {
+		_ = c.Close()
+		return
+	}
+	var n int
+	var err error
+	deliver := func(buf []byte) {
+		if err = plain(err); err == nil && !s.closed {
+			err = s.input.feed(buf[:n])
+		}
+		if err != nil {
+			s.fail(err)
+		}
+	}
+	for buf := make([]byte, minRead); err == nil; {
+		n, err = c.Read(buf)
+		s.process.step(func() { deliver(buf) })
+		if n == len(buf) && n < maxRead {
+			buf = make([]byte, 2*n)
+		}
+	}
+}
+
+func (s *socket) send(data []byte) {
+	if s.closed {
+		return
+	}
+	if s.conn != nil && s.queued == 0 {
+		data = data[s.writer.write(data):]
+	}
+	if len(data) == 0 {
+		return
+	}
+	last := len(s.queue) - 1
+	if last < 0 || cap(s.queue[last])-len(s.queue[last]) < len(data) {
+		s.queue, last = append(s.queue, make([]byte, 0, max(chunk, len(data)))), last+1
+	}
+	s.queue[last] = append(s.queue[last], data...)
+	s.queued += len(data)
+	s.startFlush()
+}
+
+func (s *socket) startFlush() {
+	if s.conn != nil && s.queued > 0 && !s.flushing {
+		s.flushing = true
+		go s.flush()
+	}
+}
+
+// flush writes the queue to a slow reader, waiting outside the lock.
+func (s *socket) flush() {
+	var batch net.Buffers
+	var written int64
+	var err error
+	for {
+		batch = nil
+		s.process.step(func() { batch = s.nextBatch(int(written), err) })
+		if batch == nil {
+			return
+		}
+		written, err = batch.WriteTo(s.conn)
+	}
+}
+
+func (s *socket) nextBatch(written int, err error) net.Buffers {
+	s.queued -= written
+	switch {
+	case err != nil:
+		s.fail(plain(err))
+		s.Abort()
+	case len(s.queue) > 0:
+		batch := s.queue[:min(len(s.queue), 64):min(len(s.queue), 64)]
+		s.queue = s.queue[len(batch):]
+		return batch
+	case s.closed:
+		s.Abort()
+	default:
+		s.flushing = false
+		s.input.Drained()
+	}
+	return nil
+}
+
+// fail tells the node that the connection has ended. Replies already queued still go out: a client
+// may close its sending side and go on reading.
+func (s *socket) fail(err error) {
+	if !s.closed {
+		s.Close()
+		s.input.Closed(err)
+	}
+}
+
+func (s *socket) Queued() int { return s.queued }
+
+func (s *socket) Close() {
+	if !s.flushing {
+		s.Abort()
+		return
+	}
+	s.closed = true
+	_ = s.conn.SetWriteDeadline(time.Now().Add(linger))
+}
+
+func (s *socket) Abort() {
+	s.closed, s.queue = true, nil
+	if s.conn != nil {
+		delete(s.process.sockets, s)
+		_ = s.conn.Close()
+	}
+}
+
+func (s *socket) Local() netip.AddrPort  { return addrPort(s.conn.LocalAddr()) }
+func (s *socket) Remote() netip.AddrPort { return addrPort(s.conn.RemoteAddr()) }
+func (s *socket) PeerName() string       { return s.Remote().String() }
+
+func addrPort(addr net.Addr) netip.AddrPort {
+	ap := addr.(*net.TCPAddr).AddrPort()
+	return netip.AddrPortFrom(ap.Addr().Unmap(), ap.Port())
+}
