@@ -83,17 +83,18 @@ func (r *run) lines(names ...string) iter.Seq[string] {
 
 // collect holds all the lines, or complains that they are too much.
 func (r *run) collect(lines iter.Seq[string]) (all []string) {
-	const lineOverhead = 16
 	size := 0
 	for line := range lines {
 		if size += len(line) + lineOverhead; size > MaxHeldBytes {
-			r.fail("cannot hold more than %d MB of input", MaxHeldBytes>>20)
+			r.failTooMuch()
 			return nil
 		}
 		all = append(all, line)
 	}
 	return all
 }
+
+func (r *run) failTooMuch() { r.fail("cannot hold more than %d MB of text", MaxHeldBytes>>20) }
 
 // number returns the value of an option that counts something.
 func (r *run) number(letter byte, otherwise int) (int, bool) {

@@ -21,6 +21,10 @@ const (
 	// Reading or writing a block takes a little virtual time, so that bulk work lets others run.
 	blockBytes = 32 << 10
 	blockCost  = 20 * time.Microsecond
+
+	followInterval = 100 * time.Millisecond
+	// lineOverhead is what holding a line costs beyond its bytes.
+	lineOverhead = 16
 )
 
 // utility is a program with the getopt letters that it takes. With none, it reads its own arguments.
@@ -42,7 +46,25 @@ var utilities = []utility{
 	{"help", "", help},
 	{"clear", "", func(r *run) { r.print(ClearScreen) }},
 	{"pwd", "", func(r *run) { r.println(r.Dir) }},
-	//MORE
+	{"cat", "n", cat},
+	{"tee", "a", tee},
+	{"head", "#n:c:", head},
+	{"tail", "#n:f", tail},
+	{"wc", "lwc", wc},
+	{"uniq", "cdu", uniq},
+	{"cut", "d:f:c:s", cut},
+	{"tr", "ds", tr},
+	{"sort", "nruk:t:", sortLines},
+	{"grep", "EFPivwxcnoqlhHe:m:A:B:C:", grepFiles},
+	{"sed", "nEire:", sed},
+	{"awk", "F:", awk},
+	{"ls", "laAdhR1", ls},
+	{"mkdir", "pv", mkdir},
+	{"touch", "a", touch},
+	{"cp", "rRafpv", cp},
+	{"mv", "fv", mv},
+	{"rm", "rRfv", rm},
+	{"chmod", "", func(*run) {}}, // every file can be read, written and run
 }
 
 // Programs returns the programs by name.
