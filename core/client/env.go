@@ -36,5 +36,6 @@ var (
 	ErrRefused     = errors.New("Connection refused")
 	ErrReset       = errors.New("Connection reset by peer")
 	ErrTimeout     = errors.New("Connection timed out")
+	ErrNoRoute     = errors.New("No route to host")
 	ErrUnknownHost = errors.New("Name or service not known")
 )

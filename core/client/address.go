@@ -1,0 +1,60 @@
+package client
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/slotlab/slotlab/core/resp"
+	"github.com/slotlab/slotlab/core/slot"
+)
+
+// Address is where a server listens.
+type Address struct {
+	Host string
+	Port int
+}
+
+// ParseAddress reads host:port. An IPv6 host may have brackets or, as Redis writes it, none.
+func ParseAddress(s string) (Address, bool) {
+	colon := strings.LastIndexByte(s, ':')
+	port, err := strconv.ParseUint(s[colon+1:], 10, 16)
+	if colon < 0 || err != nil {
+		return Address{}, false
+	}
+	return Address{strings.Trim(s[:colon], "[]"), int(port)}, true
+}
+
+// String writes the address as Redis does, with no brackets.
+func (a Address) String() string { return a.Host + ":" + strconv.Itoa(a.Port) }
+
+// Dialable writes the address for Dial, with brackets around an IPv6 host.
+func (a Address) Dialable() string {
+	if strings.Contains(a.Host, ":") {
+		a.Host = "[" + a.Host + "]"
+	}
+	return a.String()
+}
+
+// Redirect is a MOVED or an ASK reply.
+type Redirect struct {
+	Ask  bool
+	Slot slot.Slot
+	To   Address
+}
+
+// ParseRedirect reads a reply that came from the server at from. A redirect with no host means the same host.
+func ParseRedirect(reply resp.Value, from Address) (Redirect, bool) {
+	if reply.Kind != resp.Error {
+		return Redirect{}, false
+	}
+	words := strings.Fields(reply.Text)
+	if len(words) != 3 || words[0] != "MOVED" && words[0] != "ASK" {
+		return Redirect{}, false
+	}
+	n, err := strconv.ParseUint(words[1], 10, 16)
+	to, ok := ParseAddress(words[2])
+	if to.Host == "" {
+		to.Host = from.Host
+	}
+	return Redirect{words[0] == "ASK", slot.Slot(n), to}, ok && err == nil && n < slot.Count
+}
