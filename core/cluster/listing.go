@@ -38,9 +38,6 @@ type OpenSlot struct {
 	Peer      string
 }
 
-// noSlots is the bitmap of every node that owns nothing.
-var noSlots = new(slot.Set)
-
 // Find returns the entry with this ID, or nil.
 func (l *Listing) Find(id string) *Entry {
 	return l.first(func(e *Entry) bool { return e.ID == id })

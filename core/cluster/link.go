@@ -1,0 +1,229 @@
+package cluster
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slotlab/slotlab/core/bus"
+	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/host"
+	"github.com/slotlab/slotlab/core/trace"
+)
+
+// link is one of the two connections between a pair of nodes: each side dials one.
+type link struct {
+	c *Cluster
+	// conn is nil once the link is closed.
+	conn host.Conn[*bus.Message]
+	// peer is nil on an incoming link until a known node has spoken on it.
+	peer    *Peer
+	created clock.Time
+}
+
+// envelope is a message that waits for the end of the step.
+type envelope struct {
+	link *link
+	// conn tells whether the link was closed or dialled anew in the meantime.
+	conn    host.Conn[*bus.Message]
+	message *bus.Message
+	cause   trace.ID
+	// routine marks a heartbeat that brings no news, and so is traced only on request.
+	routine bool
+}
+
+// Accept takes an incoming link.
+func (c *Cluster) Accept(conn host.Conn[*bus.Message]) host.Handler[*bus.Message] {
+	return &link{c: c, conn: conn, created: c.now}
+}
+
+func (c *Cluster) dial(p *Peer) {
+	ip := p.node.IP
+	if strings.Contains(ip, ":") {
+		ip = "[" + ip + "]"
+	}
+	p.out = link{c: c, peer: p, created: c.now}
+	p.out.conn = c.host.DialBus(ip+":"+strconv.Itoa(p.node.BusPort), &p.out)
+}
+
+func (l *link) outgoing() bool { return l.peer != nil && l == &l.peer.out }
+
+func (l *link) Opened() {
+	l.peer.open = true
+	l.c.greet(l.peer)
+}
+
+func (l *link) Received(m *bus.Message) { l.c.receive(l, m) }
+
+func (l *link) Drained() {}
+
+func (l *link) Closed(err error) {
+	if l.outgoing() && !l.peer.open {
+		l.c.verbose("Connection with Node %s at %s:%d failed: %v", l.peer.ID(), l.peer.node.IP, l.peer.node.BusPort, err)
+	}
+	l.c.detach(l)
+}
+
+func (c *Cluster) hangUp(l *link) {
+	if l != nil && l.conn != nil {
+		l.conn.Abort()
+		c.detach(l)
+	}
+}
+
+func (c *Cluster) detach(l *link) {
+	l.conn = nil
+	if l.outgoing() {
+		l.peer.open = false
+		c.watch.add(l.peer)
+	} else if l.peer != nil {
+		l.peer.in, l.peer = nil, nil
+	}
+}
+
+func (c *Cluster) unlink(p *Peer) {
+	c.hangUp(&p.out)
+	c.hangUp(p.in)
+}
+
+// attach makes l the incoming link of p. An older one is dead, although we have not been told yet.
+func (c *Cluster) attach(l *link, p *Peer) {
+	if l.peer != nil {
+		l.peer.in = nil
+	}
+	c.hangUp(p.in)
+	l.peer, p.in = p, l
+}
+
+func (c *Cluster) send(l *link, m *bus.Message) { c.post(l, m, false) }
+
+func (c *Cluster) post(l *link, m *bus.Message, routine bool) {
+	if l.conn != nil {
+		c.stats.Sent[m.Type]++
+		c.outbox = append(c.outbox, envelope{l, l.conn, m, c.trace.Cause(), routine})
+	}
+}
+
+func (c *Cluster) broadcast(m *bus.Message) {
+	for _, p := range c.peers {
+		if !p.inHandshake() {
+			c.send(&p.out, m)
+		}
+	}
+}
+
+// keptOutbox is the largest outbox that is kept for the next step. A broadcast needs a larger one.
+const keptOutbox = 64
+
+func (c *Cluster) flush() {
+	defer c.trace.Follow(c.trace.Cause())
+	for _, e := range c.outbox {
+		if e.link.conn != e.conn {
+			continue
+		}
+		c.trace.Follow(e.cause)
+		if c.trace.On() && (!e.routine || c.trace.Heartbeats()) {
+			c.traceSent(e)
+		}
+		e.conn.Send(e.message)
+		c.enforceBufferLimit(e.link)
+	}
+	clear(c.outbox)
+	if c.outbox = c.outbox[:0]; cap(c.outbox) > keptOutbox {
+		c.outbox = nil
+	}
+}
+
+func (c *Cluster) traceSent(e envelope) {
+	event := trace.Event{Kind: trace.Sent, Peer: e.link.peer.Name(), Message: e.message}
+	if e.link.peer == nil {
+		event.Peer = e.conn.PeerName()
+	}
+	if m := e.message; m.Type == bus.Fail {
+		event.Subject = c.Lookup(m.Failed).Name()
+	} else if m.Type == bus.Update {
+		event.Subject = c.Lookup(m.Claim.ID).Name()
+	}
+	c.trace.Lead(event)
+}
+
+func (c *Cluster) enforceBufferLimit(l *link) {
+	limit := c.cfg.ClusterLinkSendbufLimit
+	if limit == 0 || int64(l.conn.Queued()) <= limit {
+		return
+	}
+	info := l.info()
+	c.warning("Freeing cluster link(%s node %s, used memory: %d) due to exceeding send buffer memory limit.", info.Direction, info.Peer, info.Queued)
+	c.stats.LinksOverLimit++
+	c.hangUp(l)
+}
+
+// Direction says who dialled a link.
+type Direction string
+
+// The directions, as CLUSTER LINKS names them.
+const (
+	To   Direction = "to"
+	From Direction = "from"
+)
+
+// Link describes an open link.
+type Link struct {
+	Direction Direction
+	Peer      string
+	Created   clock.Time
+	// Queued is the number of bytes that the other side has not taken yet.
+	Queued int
+}
+
+func (l *link) info() Link {
+	info := Link{Direction: From, Created: l.created, Queued: l.conn.Queued()}
+	if l.outgoing() {
+		info.Direction = To
+	}
+	if l.peer != nil {
+		info.Peer = l.peer.ID()
+	}
+	return info
+}
+
+// Links describes the links to and from known nodes.
+func (c *Cluster) Links() []Link {
+	var links []Link
+	for _, p := range c.peers {
+		if p.linked() {
+			links = append(links, p.out.info())
+		}
+		if p.in != nil {
+			links = append(links, p.in.info())
+		}
+	}
+	return links
+}
+
+// Unsent returns the size of the messages that wait for the end of this step. A broadcast counts once.
+func (c *Cluster) Unsent() (bytes int) {
+	for i, e := range c.outbox {
+		if i == 0 || e.message != c.outbox[i-1].message {
+			bytes += bus.Size(e.message)
+		}
+	}
+	return bytes
+}
+
+// Linked reports whether the link to every peer that can be expected to answer is open.
+func (c *Cluster) Linked() bool {
+	return !slices.ContainsFunc(c.peers, func(p *Peer) bool { return p.reachable() && !p.failing() && !p.open })
+}
+
+// KillLink closes a link to or from p, as a network fault would.
+func (c *Cluster) KillLink(p *Peer, direction Direction) {
+	if direction == To {
+		c.hangUp(&p.out)
+	} else {
+		c.hangUp(p.in)
+	}
+}
+
+// DropMessages discards incoming messages of this type. -1 is none.
+func (c *Cluster) DropMessages(messageType int) { c.dropped = messageType }
