@@ -23,6 +23,8 @@ type Disk interface {
 	Rename(from, to string) error
 	Remove(path string) error
 	MkdirAll(dir string) error
+	// List returns the sorted names in a directory.
+	List(dir string) ([]string, error)
 	// Lock claims path until the process ends, or fails with ErrLocked.
 	Lock(path string) error
 }

@@ -43,7 +43,8 @@ type Host interface {
 	// This is how MIGRATE and DEBUG SLEEP block the whole node, heartbeats included. A stream dialled
 	// by one job may be kept for the next.
 	Freeze(job func(env client.Env))
-	// Spend charges the node for heavy work: a virtual node takes no input for that long. On real
+	// Spend charges the node for heavy work: a virtual node takes no input, and what it sends does
+	// not leave, for that long. On real
 	// hardware the work has taken its own time, and Spend does nothing.
 	Spend(d time.Duration)
 

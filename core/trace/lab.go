@@ -17,6 +17,8 @@ const (
 	Exited    Kind = "exited"
 	Paused    Kind = "paused"
 	Continued Kind = "continued"
+	// Removed: the node Subject was taken away for good.
+	Removed Kind = "removed"
 	// HostLost: the machine Text lost power, with the nodes Names on it.
 	HostLost Kind = "host-lost"
 	// Partitioned: Names are cut off from the rest.

@@ -68,6 +68,15 @@ func (d *Disk) Remove(path string) error { return d.fs.Remove(d.abs(path)) }
 // MkdirAll implements host.Disk.
 func (d *Disk) MkdirAll(dir string) error { return d.fs.MkdirAll(d.abs(dir)) }
 
+// List implements host.Disk.
+func (d *Disk) List(dir string) ([]string, error) {
+	n, err := d.fs.findDir(d.abs(dir))
+	if err != nil {
+		return nil, err
+	}
+	return n.names(), nil
+}
+
 // Lock implements host.Disk.
 func (d *Disk) Lock(path string) error {
 	if owner := d.fs.locks[d.abs(path)]; owner != nil && owner != d && !owner.unlocked {

@@ -31,6 +31,16 @@ type Fault struct {
 	Replication bool `json:",omitempty"`
 }
 
+// Covers reports whether the fault lies on the way from one name to another.
+func (f Fault) Covers(from, to string) bool {
+	return (f.From == "" || f.From == from) && (f.To == "" || f.To == to)
+}
+
+// SamePath reports whether other takes this fault's place.
+func (f Fault) SamePath(other Fault) bool {
+	return f.From == other.From && f.To == other.To && f.Replication == other.Replication
+}
+
 // Client is a terminal, an app, or a program connected over TCP.
 type Client struct {
 	Name string

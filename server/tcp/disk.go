@@ -49,6 +49,14 @@ func (d *realDisk) Append(path string) (host.File, error) { return d.open(path, 
 func (*realDisk) Remove(path string) error                { return systemError(os.Remove(path)) }
 func (*realDisk) MkdirAll(dir string) error               { return systemError(os.MkdirAll(dir, 0o755)) }
 
+func (*realDisk) List(dir string) (names []string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names, systemError(err)
+}
+
 func (d *realDisk) open(path string, flag int) (host.File, error) {
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND|flag, 0o644)
 	if err != nil {

@@ -15,25 +15,47 @@ import (
 )
 
 // Env returns the real world as a client sees it. It is for one goroutine.
-func Env() client.Env { return env{newRand()} }
+func Env() client.Env { return env{rand: newRand()} }
 
-type env struct{ rand *rand.Rand }
+type env struct {
+	rand    *rand.Rand
+	name    string
+	network *Network
+}
 
 func (env) Now() clock.Time       { return clock.Of(time.Now()) }
 func (env) Sleep(d time.Duration) { time.Sleep(d) }
 func (e env) Rand() *rand.Rand    { return e.rand }
 
-func (env) Dial(addr string, timeout time.Duration) (client.Stream, error) {
+func (e env) Dial(addr string, timeout time.Duration) (client.Stream, error) {
+	c, err := e.dial(addr, timeout)
+	if err != nil {
+		return nil, err
+	}
+	return &stream{Conn: c, network: e.network}, nil
+}
+
+func (e env) dial(addr string, timeout time.Duration) (net.Conn, error) {
+	if !e.network.allows(addr) {
+		return nil, client.ErrNoRoute
+	}
 	c, err := net.DialTimeout("tcp", bracket(addr), timeout)
 	if err != nil {
 		return nil, plain(err)
 	}
-	return &stream{Conn: c}, nil
+	e.network.dialled(c, e.name)
+	return c, nil
 }
 
 type stream struct {
 	net.Conn
+	network *Network
 	timeout time.Duration
+}
+
+func (s *stream) Close() error {
+	s.network.closed(s.Conn)
+	return s.Conn.Close()
 }
 
 func (s *stream) SetTimeout(d time.Duration) {

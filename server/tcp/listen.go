@@ -55,7 +55,7 @@ func (p *Process) accept(l net.Listener, announce func(*socket)) {
 
 // Dial implements host.Host.
 func (p *Process) Dial(addr string, h host.Handler[[]byte]) host.Conn[[]byte] {
-	s := &socket{process: p, input: byteInput{h}}
+	s := &socket{process: p, input: byteInput{h}, replication: true}
 	go s.dial(addr)
 	return byteConn{s}
 }
@@ -69,9 +69,9 @@ func (p *Process) DialBus(addr string, h host.Handler[*bus.Message]) host.Conn[*
 }
 
 func (s *socket) dial(addr string) {
-	c, err := net.DialTimeout("tcp", bracket(addr), time.Minute)
+	c, err := s.process.env.dial(addr, time.Minute)
 	if err != nil {
-		s.process.step(func() { s.fail(plain(err)) })
+		s.process.step(func() { s.fail(err) })
 		return
 	}
 	s.serve(c, func(*socket) { s.input.Opened() })

@@ -15,6 +15,7 @@ import (
 
 	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/host"
 	"github.com/slotlab/slotlab/core/rng"
 	"github.com/slotlab/slotlab/core/trace"
@@ -31,8 +32,22 @@ type Spec struct {
 	// Memory, if set, takes the place of the real disk.
 	Memory *vfs.FS
 	Stdout io.Writer
+	// Name is the node's name on its Network, which is nil for a node that has the process to itself.
+	Name    string
+	Network *Network
+	// Tracer, if set, is used by this node alone.
+	Tracer *trace.Tracer
 	// Boot makes the node, as the process's first step.
 	Boot func(h host.Host, now clock.Time) (host.Machine, error)
+}
+
+// SpecOf returns the addresses that a configuration asks for.
+func SpecOf(cfg *config.Config) Spec {
+	spec := Spec{Bind: cfg.Bind, Port: cfg.Port}
+	if cfg.ClusterEnabled {
+		spec.BusPort = cfg.BusPort()
+	}
+	return spec
 }
 
 // Process is one life of a node. It is the node's host.Host.
@@ -51,11 +66,14 @@ type Process struct {
 	jobs      []func(client.Env)
 	exit      *int
 	ended     bool
+	paused    bool
+	resumed   sync.Cond
 }
 
 // Start binds the ports and runs the node.
 func Start(spec Spec) (*Process, error) {
-	p := &Process{spec: spec, env: env{newRand()}, done: make(chan struct{}), sockets: map[*socket]struct{}{}, armed: clock.Never}
+	p := &Process{spec: spec, env: env{newRand(), spec.Name, spec.Network}, done: make(chan struct{}), sockets: map[*socket]struct{}{}, armed: clock.Never}
+	p.resumed.L = &p.mu
 	p.disk = &realDisk{later: p.step, files: map[*realFile]struct{}{}}
 	if spec.Memory != nil {
 		p.disk = spec.Memory.Mount(vfs.Home, func(input func()) { go p.step(input) })
@@ -85,6 +103,12 @@ func (p *Process) Kill() {
 	p.end()
 }
 
+// Pause is SIGSTOP, or SIGCONT if paused is false.
+func (p *Process) Pause(paused bool) {
+	p.Inspect(func() { p.paused = paused })
+	p.resumed.Broadcast()
+}
+
 // Done is closed when the node has ended.
 func (p *Process) Done() <-chan struct{} { return p.done }
 
@@ -107,7 +131,11 @@ func (p *Process) Inspect(look func()) {
 func (p *Process) step(input func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	for p.paused && !p.ended {
+		p.resumed.Wait()
+	}
 	if !p.ended {
+		p.Trace().Follow(0)
 		p.machine.Begin(p.env.Now())
 		input()
 		p.settle()
@@ -150,6 +178,7 @@ func (p *Process) end() {
 		s.Abort()
 	}
 	p.disk.Unlock()
+	p.resumed.Broadcast()
 	close(p.done)
 }
 
@@ -175,7 +204,9 @@ func (p *Process) PID() int { return os.Getpid() }
 func (p *Process) Stdout(line string) { _, _ = fmt.Fprintln(p.spec.Stdout, line) }
 
 // Trace implements host.Host.
-func (p *Process) Trace() trace.Source { return trace.Source{} }
+func (p *Process) Trace() trace.Source {
+	return trace.Source{Tracer: p.spec.Tracer, Actor: p.spec.Name}
+}
 
 // Exit implements host.Host.
 func (p *Process) Exit(status int) { p.exit = &status }

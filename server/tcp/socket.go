@@ -22,6 +22,10 @@ type socket struct {
 	input   input
 	conn    net.Conn // nil while dialling
 	writer  eagerWriter
+	// peer is the other side's name on the Network, once it has sent something.
+	peer string
+	// replication marks a replica's link to its master.
+	replication bool
 
 	// queue is the output that the kernel would not take, and queued its size with what is being written.
 	queue    net.Buffers
@@ -50,6 +54,7 @@ func (s *socket) serve(c net.Conn, announce func(*socket)) {
 		}
 	})
 	if s.conn == nil {
+		s.process.spec.Network.closed(c)
 		_ = c.Close()
 		return
 	}
@@ -65,6 +70,7 @@ func (s *socket) serve(c net.Conn, announce func(*socket)) {
 	}
 	for buf := make([]byte, minRead); err == nil; {
 		n, err = c.Read(buf)
+		s.process.spec.Network.hold(s)
 		s.process.step(func() { deliver(buf) })
 		if n == len(buf) && n < maxRead {
 			buf = make([]byte, 2*n)
@@ -156,13 +162,14 @@ func (s *socket) Abort() {
 	s.closed, s.queue = true, nil
 	if s.conn != nil {
 		delete(s.process.sockets, s)
+		s.process.spec.Network.closed(s.conn)
 		_ = s.conn.Close()
 	}
 }
 
 func (s *socket) Local() netip.AddrPort  { return addrPort(s.conn.LocalAddr()) }
 func (s *socket) Remote() netip.AddrPort { return addrPort(s.conn.RemoteAddr()) }
-func (s *socket) PeerName() string       { return s.Remote().String() }
+func (s *socket) PeerName() string       { return s.process.spec.Network.peerName(s.conn) }
 
 func addrPort(addr net.Addr) netip.AddrPort {
 	ap := addr.(*net.TCPAddr).AddrPort()

@@ -1,0 +1,34 @@
+PREFIX ?= /usr/local
+SITE := server/site/built
+BUILD := go build -trimpath -ldflags='-s -w'
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+.PHONY: serve build install release test lint clean
+
+serve: build
+	bin/slotlab serve
+
+build:
+	go run ./server/site/build $(SITE_FLAGS) $(SITE)
+	$(BUILD) -o bin/slotlab ./server/cmd/slotlab
+	rm -rf dist && cp -R $(SITE) dist && rm dist/.keep
+
+install: build
+	mkdir -p '$(PREFIX)/bin'
+	install -m 755 bin/slotlab '$(PREFIX)/bin/slotlab'
+
+release: SITE_FLAGS := -brotli
+release: build
+	go run ./server/cmd/release release $(PLATFORMS)
+
+test:
+	go test ./...
+
+lint:
+	go vet ./...
+	GOOS=js GOARCH=wasm go vet ./...
+	golangci-lint run
+	GOOS=js GOARCH=wasm golangci-lint run
+
+clean:
+	rm -rf bin dist release $(SITE)/*

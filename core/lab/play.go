@@ -1,0 +1,140 @@
+package lab
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/scenario"
+	"github.com/slotlab/slotlab/core/trace"
+)
+
+// How a script's inputs are paced when they have no exact time.
+const (
+	// thinkTime follows every input, so that what it set off has arrived before the next one.
+	thinkTime = 2 * time.Millisecond
+	// A terminal that is still busy gets this long before another is used, or Ctrl-C is pressed.
+	switchAfter    = 100 * time.Millisecond
+	interruptAfter = time.Second
+	// Patience is how long an input waits for its terminal, not counting sleep and `lab wait`.
+	Patience = 5 * time.Minute
+	longest  = 24 * time.Hour
+)
+
+// Enter waits until it is an input's turn, and gives it.
+func (w *World) Enter(in scenario.Input) error {
+	if err := w.awaitTurn(in); err != nil {
+		return err
+	}
+	w.Apply(in)
+	return nil
+}
+
+// Finish lets the latest input run to its end. One that has none, such as SUBSCRIBE, is left running.
+func (w *World) Finish() {
+	if len(w.inputs) > 0 {
+		w.awaitPrompt(w.inputs[len(w.inputs)-1].Terminal)
+		w.RunUntil(w.Now().Add(thinkTime))
+	}
+}
+
+func (w *World) awaitTurn(in scenario.Input) error {
+	if in.At != 0 || len(w.inputs) == 0 {
+		w.RunUntil(max(in.At, w.Now()))
+		return nil
+	}
+	if previous := w.inputs[len(w.inputs)-1].Terminal; in.Interrupt {
+		w.runWhileBusy(previous, w.Now().Add(interruptAfter))
+	} else if previous != in.Terminal {
+		w.runWhileBusy(previous, w.Now().Add(switchAfter))
+	}
+	if !in.Interrupt && !w.awaitPrompt(in.Terminal) {
+		return fmt.Errorf("%s is still busy with `%s`: end that with ^C, or go on in another terminal with @ NAME",
+			in.Terminal, w.terminal(in.Terminal).Command())
+	}
+	w.RunUntil(w.Now().Add(thinkTime))
+	return nil
+}
+
+func (w *World) awaitPrompt(name string) bool {
+	for end := w.Now().Add(longest); !w.runWhileBusy(name, w.Now().Add(Patience)); {
+		program, _, _ := strings.Cut(w.terminal(name).Command(), " ")
+		if program != "sleep" && program != "lab" || w.Now() >= end {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *World) runWhileBusy(name string, limit clock.Time) (reading bool) {
+	t := w.terminal(name)
+	for t.Prompt() == "" {
+		if !w.Step(limit) {
+			return false
+		}
+	}
+	return true
+}
+
+// Play plays a script and returns it with the prompts and the output that really appeared. After an
+// error, that is the part that was played.
+func (w *World) Play(script *scenario.Script) (*scenario.Script, error) {
+	r := recorder{Script: scenario.Script{Run: script.Run, Tail: script.Tail}, open: -1}
+	r.Inputs = nil
+	outer := w.Tracer().Sink
+	defer func() { w.Tracer().Sink = outer }()
+	w.Tracer().Sink = func(e *trace.Event) {
+		if e.Kind == trace.Output {
+			r.print(e.Actor, e.Text)
+		}
+		if outer != nil {
+			outer(e)
+		}
+	}
+	for i, in := range script.Inputs {
+		if err := w.awaitTurn(in); err != nil {
+			return &r.Script, fmt.Errorf("line %d: %w", script.Steps[i].Line, err)
+		}
+		r.begin(in, script.Steps[i])
+		w.Apply(in)
+		r.Inputs[i].Prompt = w.inputs[len(w.inputs)-1].Prompt
+	}
+	if script.Playhead != 0 {
+		w.RunUntil(max(script.Playhead, w.Now()))
+	} else {
+		w.Finish()
+	}
+	return &r.Script, nil
+}
+
+// recorder gathers output into the lines of a transcript.
+type recorder struct {
+	scenario.Script
+	// open is the index of the step's line that has not ended yet, or -1.
+	open int
+}
+
+func (r *recorder) begin(in scenario.Input, step scenario.Step) {
+	step.Output, r.open = nil, -1
+	r.Inputs, r.Steps = append(r.Inputs, in), append(r.Steps, step)
+}
+
+func (r *recorder) print(terminal, text string) {
+	if len(r.Steps) == 0 {
+		return
+	}
+	lines := &r.Steps[len(r.Steps)-1].Output
+	for piece := range strings.Lines(text) {
+		if r.open < 0 || (*lines)[r.open].Terminal != terminal {
+			r.open, *lines = len(*lines), append(*lines, scenario.Output{Terminal: terminal})
+		}
+		line := &(*lines)[r.open].Text
+		piece, ended := strings.CutSuffix(piece, "\n")
+		if *line += piece; ended {
+			// As on a screen, a carriage return lets the rest of the line replace its start.
+			*line, r.open = strings.TrimRight(*line, "\r"), -1
+			*line = (*line)[strings.LastIndexByte(*line, '\r')+1:]
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package lab
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/netip"
+	"path"
+	"slices"
+	"strconv"
+
+	"github.com/slotlab/slotlab/core/bus"
+	"github.com/slotlab/slotlab/core/lab/verb"
+	"github.com/slotlab/slotlab/core/node"
+	"github.com/slotlab/slotlab/core/rng"
+	"github.com/slotlab/slotlab/core/sim"
+	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/core/vfs"
+	"github.com/slotlab/slotlab/core/view"
+)
+
+// dockerHost is the address on the office network of the machine that runs the containers.
+var dockerHost = netip.AddrFrom4([4]byte{192, 168, 1, 10})
+
+// rig is the world as the verbs of `lab` act on it. It is a type of its own so that nothing outside
+// can change a world but by an input, which is recorded.
+type rig struct{ *World }
+
+// folder is where the lab keeps the node at addr: ~/7000, or ~/10.0.0.1-7000.
+func folder(addr netip.AddrPort) string {
+	name := strconv.Itoa(int(addr.Port()))
+	if addr.Addr() != sim.Localhost {
+		name = addr.Addr().String() + "-" + name
+	}
+	return path.Join(vfs.Home, name)
+}
+
+func labLaunch(addr netip.AddrPort) launch { return launch{folder(addr), []string{"redis.conf"}} }
+
+func (r rig) Form(plan *verb.Plan) error {
+	listing := plan.Table(func(addr netip.AddrPort) string { return r.sim.Node(addr).NewNodeID() })
+	r.settings = plan.Settings
+	formed := trace.Event{Kind: trace.Formed}
+	for _, addr := range slices.DeleteFunc(slices.Clone(plan.Addrs), func(a netip.AddrPort) bool { return !a.IsValid() }) {
+		if _, err := r.sim.FS.Stat(path.Join(folder(addr), "nodes.conf")); err == nil {
+			return fmt.Errorf("%s holds the files of another node: remove it first", folder(addr))
+		}
+		formed.Names = append(formed.Names, addr.String())
+	}
+	r.announce(formed)
+	for i, addr := range plan.Addrs {
+		if entry := &listing.Nodes[i]; addr.IsValid() {
+			history := rng.ID(rng.Stream(r.sim.Seed, "history "+cmp.Or(entry.Master, entry.ID)))
+			if err := r.place(addr, plan, &node.Warm{Listing: listing, ID: entry.ID, ReplicationID: history}); err != nil {
+				return fmt.Errorf("%s: %w", addr, err)
+			}
+			if entry.Flags&(bus.PFail|bus.Failed) != 0 {
+				r.crash(r.named[addr.String()])
+			}
+		}
+	}
+	return nil
+}
+
+func (r rig) place(addr netip.AddrPort, plan *verb.Plan, warm *node.Warm) error {
+	settings := plan.Settings
+	if port := warm.Listing.Find(warm.ID).BusPort; port != 0 && port != int(addr.Port())+verb.BusOffset {
+		settings = append(slices.Clip(settings), view.Setting{Name: "cluster-port", Value: strconv.Itoa(port)})
+	}
+	if err := r.writeConf(addr, settings); err != nil {
+		return err
+	}
+	if plan.Docker {
+		for _, port := range []uint16{addr.Port(), addr.Port() + verb.BusOffset} {
+			r.sim.Publish(netip.AddrPortFrom(sim.Localhost, port), netip.AddrPortFrom(addr.Addr(), port))
+			r.sim.Publish(netip.AddrPortFrom(dockerHost, port), netip.AddrPortFrom(addr.Addr(), port))
+		}
+	}
+	return r.run(labLaunch(addr), warm)
+}
+
+func (r rig) writeConf(addr netip.AddrPort, settings []view.Setting) error {
+	if err := r.sim.FS.MkdirAll(folder(addr)); err != nil {
+		return err
+	}
+	return r.sim.FS.WriteFile(path.Join(folder(addr), "redis.conf"), verb.Conf(addr, settings))
+}
+
+func (r rig) run(l launch, warm *node.Warm) error {
+	cfg, _, err := r.configure(l)
+	if err == nil {
+		_, err = r.boot(l, cfg, warm, nil)
+	}
+	return err
+}
+
+func (r rig) Start(addr netip.AddrPort, settings []view.Setting) error {
+	l := labLaunch(addr)
+	conf := path.Join(l.dir, "redis.conf")
+	if s := r.named[addr.String()]; s != nil {
+		l, conf = s.launch, vfs.Resolve(s.dir, s.config.File)
+		if s.config.File == "" {
+			for _, setting := range settings {
+				l.args = append(slices.Clip(l.args), "--"+setting.Name, setting.Value)
+			}
+			return r.run(l, nil)
+		}
+	}
+	text, err := r.sim.FS.ReadFile(conf)
+	if errors.Is(err, vfs.ErrNotExist) && l.dir == folder(addr) {
+		err = r.writeConf(addr, slices.Concat(r.settings, settings))
+	} else if err == nil && len(settings) > 0 {
+		err = r.sim.FS.WriteFile(conf, append(text, verb.ConfLines(settings)...))
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", conf, err)
+	}
+	return r.run(l, nil)
+}
+
+func (r rig) Crash(name string) error  { r.crash(r.named[name]); return nil }
+func (r rig) Pause(name string) error  { r.pause(r.named[name]); return nil }
+func (r rig) Resume(name string) error { r.resume(r.named[name]); return nil }
+
+func (r rig) Wipe(name string) error {
+	s := r.named[name]
+	for _, file := range []string{s.config.ClusterConfigFile, s.config.DBFilename, s.config.AppendDirname} {
+		_ = r.sim.FS.RemoveAll(vfs.Resolve(s.dir, s.config.Path(file))) // it need not exist
+	}
+	return nil
+}
+
+func (r rig) Remove(name string) error {
+	s := r.named[name]
+	r.crash(s)
+	r.announce(trace.Event{Kind: trace.Removed, Subject: name})
+	err := r.Wipe(name)
+	if s.dir == folder(r.address(s.config)) {
+		_ = r.sim.FS.RemoveAll(s.dir) // the user may have removed it already
+	}
+	delete(r.named, name)
+	r.servers = slices.DeleteFunc(r.servers, func(other *server) bool { return other == s })
+	r.sim.Unplug(r.address(s.config))
+	return err
+}
+
+func (r rig) Lose(ip netip.Addr) error {
+	lost := trace.Event{Kind: trace.HostLost, Text: ip.String()}
+	for _, s := range r.servers {
+		if s.up() && s.process.Addr.Addr() == ip {
+			lost.Names = append(lost.Names, s.name)
+		}
+	}
+	r.announce(lost)
+	r.sim.PowerOff(ip)
+	for _, name := range lost.Names {
+		r.named[name].process.LosePower()
+		r.named[name].unlist(killed)
+	}
+	return nil
+}
+
+func (r rig) Partition(members []string) error {
+	r.announce(trace.Event{Kind: trace.Partitioned, Names: members})
+	actors := make([]*sim.Actor, len(members))
+	for i, name := range members {
+		actors[i] = r.sim.Actor(name)
+	}
+	r.sim.Partition(actors)
+	return nil
+}
+
+func (r rig) Damage(faults ...view.Fault) error {
+	for i, f := range faults {
+		// One event speaks for a delay and for the way back, which follows it.
+		if f.Delay == 0 || i%2 == 0 {
+			r.announce(damageEvent(f))
+		}
+		r.sim.Damage(f)
+	}
+	return nil
+}
+
+func damageEvent(f view.Fault) trace.Event {
+	e := trace.Event{Kind: trace.Cut, Subject: f.From, Peer: f.To, Duration: f.Delay}
+	if f.Delay > 0 {
+		e.Kind = trace.Slowed
+	}
+	if f.Replication {
+		e.Text = "replication"
+	}
+	return e
+}
+
+func (r rig) Heal() error {
+	r.announce(trace.Event{Kind: trace.Healed})
+	r.sim.Heal()
+	return nil
+}

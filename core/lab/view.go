@@ -1,0 +1,103 @@
+package lab
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/slotlab/slotlab/core/slot"
+	"github.com/slotlab/slotlab/core/view"
+)
+
+// View returns everything on the stage now.
+func (w *World) View() *view.World {
+	v := &view.World{Now: w.Now(), Nodes: make([]view.Node, len(w.servers))}
+	for i, s := range w.servers {
+		v.Nodes[i] = w.nodeView(s)
+	}
+	for _, t := range w.terminals {
+		v.Clients = append(v.Clients, view.Client{
+			Name: t.name, Command: t.Command(), Prompt: t.Prompt(), Node: t.env.Peer(), Progress: t.Progress(),
+		})
+	}
+	v.Partitions, v.Faults = w.sim.Faults()
+	return v
+}
+
+func (w *World) nodeView(s *server) view.Node {
+	n := s.node.View()
+	n.Name, n.Process, n.Master = s.name, s.process.State(), w.canonical(n.Master)
+	for i := range n.Open {
+		n.Open[i].Peer = w.canonical(n.Open[i].Peer)
+	}
+	for i := range n.Worries {
+		n.Worries[i].Peer = w.canonical(n.Worries[i].Peer)
+	}
+	return n
+}
+
+// Table implements view.Inspector.
+func (w *World) Table(name string) []view.Peer {
+	s := w.named[name]
+	if s == nil {
+		return nil
+	}
+	table := s.node.Table()
+	for i := range table {
+		peer := &table[i]
+		peer.Name, peer.Master = w.canonical(peer.Name), w.canonical(peer.Master)
+		for j, reporter := range peer.Reporters {
+			peer.Reporters[j] = w.canonical(reporter)
+		}
+	}
+	return table
+}
+
+// Config implements view.Inspector.
+func (w *World) Config(name string) []view.Setting {
+	if s := w.named[name]; s != nil {
+		return s.node.Settings()
+	}
+	return nil
+}
+
+// Log implements view.Inspector.
+func (w *World) Log(name string) []string {
+	if s := w.named[name]; s != nil {
+		return s.node.LogTail()
+	}
+	return nil
+}
+
+// Keys implements view.Inspector.
+func (w *World) Keys(name string, slots slot.Range, limit int) []view.Key {
+	if s := w.named[name]; s != nil && s.up() {
+		return s.node.Keys(slots, limit)
+	}
+	return nil
+}
+
+// Heat implements view.Inspector. A replica's keys are its master's, so they are not counted again.
+func (w *World) Heat() []view.Heat {
+	var all, merged []view.Heat
+	for _, s := range w.servers {
+		if s.up() {
+			replica := s.node.View().Master != ""
+			for _, h := range s.node.Heat() {
+				if replica {
+					h.Keys = 0
+				}
+				all = append(all, h)
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b view.Heat) int { return cmp.Compare(a.Slot, b.Slot) })
+	for _, h := range all {
+		if last := len(merged) - 1; last >= 0 && merged[last].Slot == h.Slot {
+			merged[last].Keys += h.Keys
+			merged[last].Commands += h.Commands
+		} else {
+			merged = append(merged, h)
+		}
+	}
+	return merged
+}

@@ -1,0 +1,87 @@
+package sim
+
+import (
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"github.com/slotlab/slotlab/core/client"
+)
+
+// listener is a port that a node has bound. It stays after the process ends, because a fault that
+// names the node must go on covering the address.
+type listener struct {
+	process *Process
+	bus     bool
+}
+
+// Publish makes a container's port reachable at another address, as `docker run -p` does. The
+// container's own address is then out of the clients' reach.
+func (s *Sim) Publish(public, private netip.AddrPort) {
+	s.machine(public.Addr())
+	s.machine(private.Addr()).private = true
+	s.forwards[public] = private
+}
+
+// Target returns the address that a connection to addr really ends at.
+func (s *Sim) Target(addr netip.AddrPort) netip.AddrPort {
+	if private, ok := s.forwards[addr]; ok && s.listeners[private].process != nil {
+		return private
+	}
+	return addr
+}
+
+// Lookup turns host:port into an address.
+func (s *Sim) Lookup(hostPort string) (netip.AddrPort, error) {
+	colon := strings.LastIndexByte(hostPort, ':')
+	port, err := strconv.ParseUint(hostPort[colon+1:], 10, 16)
+	if colon < 0 || err != nil {
+		return netip.AddrPort{}, client.ErrUnknownHost
+	}
+	ip, ok := s.LookupHost(strings.Trim(hostPort[:colon], "[]"))
+	if !ok {
+		return netip.AddrPort{}, client.ErrUnknownHost
+	}
+	return netip.AddrPortFrom(ip, uint16(port)), nil
+}
+
+// LookupHost turns a host name or an IP address into an address.
+func (s *Sim) LookupHost(name string) (netip.Addr, bool) {
+	if ip, err := netip.ParseAddr(name); err == nil {
+		if ip.IsUnspecified() || ip == netip.IPv6Loopback() {
+			return Localhost, true
+		}
+		return ip, true
+	}
+	if strings.EqualFold(name, "localhost") {
+		return Localhost, true
+	}
+	if s.Resolve == nil {
+		return netip.Addr{}, false
+	}
+	return s.Resolve(name)
+}
+
+// route finds where a dial from this actor ends. The listener is empty if the port was never bound.
+func (s *Sim) route(from *Actor, hostPort string) (netip.AddrPort, listener, error) {
+	addr, err := s.Lookup(hostPort)
+	if err != nil {
+		return addr, listener{}, err
+	}
+	if addr.Addr() == Localhost && from.IP != Localhost {
+		addr = netip.AddrPortFrom(from.IP, addr.Port()) // every machine is its own localhost
+	}
+	if m := s.machines[addr.Addr()]; m == nil || m.private && from.Role != Node {
+		return addr, listener{}, client.ErrNoRoute
+	}
+	addr = s.Target(addr)
+	return addr, s.listeners[addr], nil
+}
+
+// Unplug forgets a node that has ended, and the container that it may have run in.
+func (s *Sim) Unplug(addr netip.AddrPort) {
+	p := s.listeners[addr].process
+	delete(s.listeners, addr)
+	delete(s.listeners, netip.AddrPortFrom(addr.Addr(), p.BusPort))
+	p.actor.machine.private = false
+}

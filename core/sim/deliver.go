@@ -1,0 +1,168 @@
+package sim
+
+import (
+	"net/netip"
+	"slices"
+
+	"github.com/slotlab/slotlab/core/bus"
+	"github.com/slotlab/slotlab/core/client"
+	"github.com/slotlab/slotlab/core/host"
+	"github.com/slotlab/slotlab/core/sched"
+	"github.com/slotlab/slotlab/core/trace"
+)
+
+// waiter is a delivery that had to wait, and will be tried again.
+type waiter interface {
+	sched.Action
+	// abandoned reports that there is nothing left to deliver.
+	abandoned() bool
+}
+
+// await adds w to a list of waiters, and keeps a long partition from growing the list for ever.
+func await(list []waiter, w waiter) []waiter {
+	if len(list) == cap(list) {
+		list = slices.DeleteFunc(list, waiter.abandoned)
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, w)
+}
+
+func (s *Sim) retry(list []waiter) {
+	for _, w := range list {
+		s.At(s.Now(), w)
+	}
+}
+
+func (s *Sim) retryStalled() {
+	s.retry(s.stalled)
+	s.stalled = nil
+}
+
+func (e *end[T]) abandoned() bool { return e.last == nil }
+
+// Happen delivers the oldest packet, or leaves it to wait for the path or the process.
+func (e *end[T]) Happen() {
+	if e.last == nil {
+		return
+	}
+	s, p := e.actor.sim, e.last.next
+	if p.cause != 0 {
+		s.Tracer.Cause = p.cause
+	}
+	if _, blocked := s.obstacle(e.peer.actor, e.actor); blocked && p.err != client.ErrTimeout {
+		e.stall(p)
+		return
+	}
+	if p.kind == syn && !e.answer(p) {
+		return
+	}
+	if e.process != nil && !e.process.ready(e) {
+		if e.process.paused {
+			e.reportUnreachable(p, trace.NodePaused)
+		}
+		return
+	}
+	e.dequeue(p)
+	if owner := e.process; owner != nil {
+		owner.begin()
+		e.deliver(p)
+		owner.settle()
+	} else {
+		e.deliver(p)
+	}
+}
+
+func (e *end[T]) stall(p *packet[T]) {
+	s := e.actor.sim
+	s.stalled = await(s.stalled, e)
+	e.reportUnreachable(p, trace.CutOff)
+	if p.kind == syn && e.peer.process == nil { // a node gives up by its own clock
+		s.After(connectTimeout, func() {
+			if e.connecting() {
+				e.refuse(client.ErrTimeout)
+			}
+		})
+	}
+}
+
+func (e *end[T]) reportUnreachable(p *packet[T], reason trace.Reason) {
+	if from := e.peer.actor; from.Role != Node && p.kind != fin {
+		from.trace().Emit(trace.Event{
+			Kind: trace.Unreachable, Peer: e.actor.Name, Reason: reason, Cause: from.sim.Blame(from, e.actor),
+		})
+	}
+}
+
+// answer is the kernel's part in accepting a connection, which goes on while the process is paused.
+func (e *end[T]) answer(p *packet[T]) bool {
+	l := e.actor.sim.listeners[netip.AddrPortFrom(e.actor.IP, e.port)]
+	if l.process == nil || l.process.ended {
+		e.refuse(client.ErrRefused)
+		return false
+	}
+	l.process.adopt(e)
+	p.kind = accept
+	e.transmit(&packet[T]{kind: opened})
+	if _, isBus := any(p.data).(*bus.Message); isBus != l.bus {
+		e.Close() // the other protocol is spoken here, and the first bytes would end the connection
+		return false
+	}
+	return true
+}
+
+func (e *end[T]) refuse(err error) {
+	e.shut()
+	if !e.peer.closed {
+		e.transmit(&packet[T]{kind: fin, err: err})
+	}
+}
+
+func (e *end[T]) dequeue(p *packet[T]) {
+	if p == e.last {
+		e.last = nil
+	} else {
+		e.last.next = p.next
+		e.actor.sim.At(p.next.at, e)
+	}
+	wasFull := e.inFlight > window
+	e.inFlight -= p.size
+	if wasFull && e.inFlight <= window && !e.peer.closed {
+		e.transmit(&packet[T]{kind: drained})
+	}
+}
+
+func (e *end[T]) deliver(p *packet[T]) {
+	switch h := e.handler; p.kind {
+	case accept:
+		e.handler = acceptOn(e.process.machine, e)
+	case opened:
+		h.Opened()
+	case data:
+		e.actor.sim.record(e.actor, fingerprint(p.data))
+		h.Received(p.data)
+	case drained:
+		if e.Queued() == 0 {
+			h.Drained()
+		}
+	case fin:
+		e.shut()
+		h.Closed(p.err)
+	}
+}
+
+func acceptOn[T host.Payload](m host.Machine, e *end[T]) host.Handler[T] {
+	if link, ok := any(e).(*end[*bus.Message]); ok {
+		return m.AcceptBus(link).(host.Handler[T])
+	}
+	return m.Accept(any(e).(*end[[]byte])).(host.Handler[T])
+}
+
+func fingerprint[T host.Payload](payload T) uint64 {
+	switch p := any(&payload).(type) {
+	case *[]byte:
+		return checksum(*p)
+	case **bus.Message:
+		return uint64((*p).Type) ^ (*p).CurrentEpoch<<8 ^ (*p).ConfigEpoch<<24 ^ uint64(bus.Size(*p))<<40
+	}
+	panic("unreachable")
+}

@@ -1,0 +1,82 @@
+package tcp
+
+import (
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/slotlab/slotlab/core/client"
+)
+
+// Network joins the nodes and clients of one process. It knows who is at the other end of their
+// connections, and so can hold their traffic back. A nil Network knows nobody and holds nothing.
+type Network struct {
+	// Path says what data meets on its way from one name to another. It is called concurrently.
+	Path func(from, to string, replication bool) (delay time.Duration, cut bool)
+	// Allow, if set, says whether an address may be dialled at all.
+	Allow func(addr string) bool
+
+	names sync.Map // from endpoints, or a listening netip.AddrPort, to the owner's name
+}
+
+// Env returns the real world as the client of this name sees it. It is for one goroutine.
+func (n *Network) Env(name string) client.Env { return env{newRand(), name, n} }
+
+// Name says whose listening address this is.
+func (n *Network) Name(addr netip.AddrPort, name string) { n.names.Store(addr, name) }
+
+func (n *Network) allows(addr string) bool { return n == nil || n.Allow == nil || n.Allow(addr) }
+
+func (n *Network) dialled(c net.Conn, name string) {
+	if n != nil {
+		n.names.Store(endpoints{addrPort(c.LocalAddr()), addrPort(c.RemoteAddr())}, name)
+	}
+}
+
+func (n *Network) closed(c net.Conn) {
+	if n != nil {
+		n.names.Delete(endpoints{addrPort(c.LocalAddr()), addrPort(c.RemoteAddr())})
+	}
+}
+
+// endpoints identifies a connection as its dialler sees it.
+type endpoints struct{ local, remote netip.AddrPort }
+
+func (n *Network) peerName(c net.Conn) string {
+	remote := addrPort(c.RemoteAddr())
+	if n != nil {
+		if name, ok := n.names.Load(endpoints{remote, addrPort(c.LocalAddr())}); ok {
+			return name.(string)
+		}
+		if name, ok := n.names.Load(remote); ok {
+			return name.(string)
+		}
+	}
+	return remote.String()
+}
+
+// hold keeps what a socket has just read from its node for as long as the path is cut or slow. The
+// stream stalls and loses nothing, as it would behind a real partition.
+func (n *Network) hold(s *socket) {
+	if n == nil {
+		return
+	}
+	if s.peer == "" {
+		// By the time that its first bytes arrive, a dialler has given its name.
+		name := n.peerName(s.conn)
+		s.process.Inspect(func() { s.peer = name })
+	}
+	const poll = 5 * time.Millisecond
+	for start := time.Now(); ; time.Sleep(poll) {
+		delay, cut := n.Path(s.peer, s.process.spec.Name, s.replication)
+		if !cut && time.Since(start) >= delay || s.isClosed() {
+			return
+		}
+	}
+}
+
+func (s *socket) isClosed() (closed bool) {
+	s.process.Inspect(func() { closed = s.closed })
+	return closed
+}
