@@ -1,0 +1,112 @@
+package stage
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	g "maragu.dev/gomponents"
+
+	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/core/view"
+	"github.com/slotlab/slotlab/ui/stage/svg"
+)
+
+// timersMax bounds the draining arcs of one frame.
+const timersMax = 40
+
+// motion draws what changes with the clock alone. It is the only layer that every frame pays for.
+func (p *picture) motion() g.Node {
+	return p.root("motion", g.Attr("aria-hidden", "true"), g.Iff(!p.Still, p.gossip), p.flows(), p.timers())
+}
+
+// progress returns how far along its way a pulse is.
+func (p *picture) progress(q pulse) float64 {
+	return float64(p.scene.Now.Sub(q.at)) / float64(pulseLife)
+}
+
+// gossip is a sample of the heartbeats, drawn faintly.
+func (p *picture) gossip() g.Node {
+	var lines string
+	var spots g.Group
+	for _, q := range p.scene.gossip {
+		if r, ok := p.route(q.from, q.to, track{0, 2}); ok {
+			lines += r.Outline()
+			spots = append(spots, svg.Circle("", r.At(p.progress(q)*p.reach(q)), 2.5))
+		}
+	}
+	return svg.Group("gossip", g.If(lines != "", svg.Path("", lines)), spots)
+}
+
+// reach is how much of its way a message gets: at a wall, half.
+func (p *picture) reach(q pulse) float64 {
+	for _, group := range p.world.Partitions {
+		if slices.Contains(group, q.from) != slices.Contains(group, q.to) {
+			return 0.5
+		}
+	}
+	return 1
+}
+
+// flows lights the paths that traffic has lately taken, and sends a few dots along them.
+func (p *picture) flows() g.Node {
+	var lines, spots g.Group
+	lit := map[[2]string]bool{}
+	for i := len(p.scene.traffic) - 1; i >= 0 && len(lit) < pulsesShown/2; i-- {
+		q := p.scene.traffic[i]
+		path, moving := [2]string{min(q.from, q.to), max(q.from, q.to)}, p.progress(q) < 1 && !p.Still && len(spots) < pulsesShown
+		if lit[path] && !moving {
+			continue
+		}
+		r, ok := p.route(q.from, q.to, only)
+		if ok && !lit[path] && q.event.Kind != trace.Replicated {
+			lines = append(lines, svg.Path("", r.Outline()))
+		}
+		if lit[path] = true; ok && moving {
+			spots = append(spots, p.spot(q, r.At(p.progress(q))))
+		}
+	}
+	return svg.Group("flow", lines, spots)
+}
+
+// spot is round for a command and square for keys that change sides.
+func (p *picture) spot(q pulse, centre svg.Point) g.Node {
+	if q.event.Kind == trace.KeysMigrated {
+		return svg.Rect(q.tone.class(), svg.Around(centre, 11, 11), 3)
+	}
+	return svg.Circle(q.tone.class(), centre, 3.5)
+}
+
+// timers drains an arc on each node whose PONG is overdue, and on each replica that waits to stand.
+func (p *picture) timers() (timers g.Group) {
+	for _, s := range p.shards {
+		for _, m := range s.members {
+			switch e := m.Election; {
+			case len(timers) == timersMax:
+			case m.overdue != nil && m.health == view.Healthy:
+				timers = append(timers, p.timer(m, "timeout", m.overdue.PingSent, deadline(m.overdue)))
+			case e != nil && m.role() == "candidate" && e.Epoch == 0 && e.Starts > e.Scheduled:
+				timers = append(timers, p.timer(m, "election", e.Scheduled, e.Starts))
+			}
+		}
+	}
+	return timers
+}
+
+func (p *picture) timer(m *member, kind string, start, end clock.Time) g.Node {
+	left := max(0, end.Sub(p.scene.Now))
+	share := min(1, float64(left)/float64(max(1, end.Sub(start))))
+	centre, radius := at(m.box.Right()-5, m.box.Y-3), 12.0
+	if p.form == chip {
+		centre, radius = at(m.box.Right()-2, m.box.Y+1), 7
+	} else if p.form == dot {
+		centre, radius = m.box.Centre(), m.box.W/2+3
+	}
+	centre.X = min(centre.X, p.room.W-radius-2)
+	seconds := strconv.Itoa(int((left + time.Second - 1) / time.Second))
+	return svg.Group("timer"+when(p.form >= tile, " dial"), g.Attr("data-timer", kind), g.Attr("data-node", m.Name), svg.Circle("track", centre, radius),
+		svg.Circle("arc", centre, radius, g.Attr("pathLength", "100"), g.Attr("stroke-dasharray", svg.Number(100*share)+" 100"),
+			g.Attr("transform", "rotate(-90 "+centre.String()+")")),
+		g.If(p.form >= tile && len(seconds) < 3, smallBold.Text("", centre, svg.Middle, seconds)))
+}
