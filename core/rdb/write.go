@@ -109,7 +109,9 @@ func appendMember(dst []byte, c store.Collection, i int) []byte {
 	return binary.LittleEndian.AppendUint64(appendString(dst, m.Name), math.Float64bits(m.Score))
 }
 
-func appendString[T resp.Text](dst []byte, s T) []byte { return append(appendLength(dst, len(s)), s...) }
+func appendString[T resp.Text](dst []byte, s T) []byte {
+	return append(appendLength(dst, len(s)), s...)
+}
 
 func appendLength(dst []byte, n int) []byte {
 	switch {

@@ -10,9 +10,10 @@ import (
 // Type is the type of a value.
 type Type uint8
 
-// The five types.
+// The five types, and that of a missing key.
 const (
-	TypeString Type = iota
+	TypeNone Type = iota
+	TypeString
 	TypeList
 	TypeSet
 	TypeZSet
@@ -20,7 +21,7 @@ const (
 )
 
 // String returns the name that TYPE gives.
-func (t Type) String() string { return [...]string{"string", "list", "set", "zset", "hash"}[t] }
+func (t Type) String() string { return [...]string{"none", "string", "list", "set", "zset", "hash"}[t] }
 
 // Class is a class of keyspace events: its letter in notify-keyspace-events.
 type Class byte

@@ -100,20 +100,20 @@ func (s *Store) Has(key []byte) bool {
 	return e != nil
 }
 
-// SetString stores a copy of value. It drops the key's expiry unless keepTTL, and reports whether the key is new.
-func (s *Store) SetString(key, value []byte, keepTTL bool) (added bool) {
-	e, added := s.vacate(key, len(value), keepTTL)
+// SetString stores a copy of value, and drops the key's expiry unless keepTTL. It returns the type that the key had.
+func (s *Store) SetString(key, value []byte, keepTTL bool) (was Type) {
+	e, was := s.vacate(key, len(value), keepTTL)
 	e.data = append(e.data, value...)
 	s.bytes += len(value)
-	return added
+	return was
 }
 
-// SetCollection stores c, which must not be in a store, without expiry. It reports whether the key is new.
-func (s *Store) SetCollection(key []byte, c Collection) (added bool) {
-	e, added := s.vacate(key, 0, false)
+// SetCollection stores c, which must not be in a store, without expiry. It returns the type that the key had.
+func (s *Store) SetCollection(key []byte, c Collection) (was Type) {
+	e, was := s.vacate(key, 0, false)
 	e.collection = c
 	c.account().attach(&s.bytes)
-	return added
+	return was
 }
 
 // Resize gives a string that came from Edit a greater length, padded with zeros, and returns it to be written in.
@@ -135,26 +135,27 @@ func (s *Store) Delete(key []byte) bool {
 }
 
 // Rename moves a key's value, expiry and record of use to another key. The first must exist.
-func (s *Store) Rename(from, to []byte) {
+func (s *Store) Rename(from, to []byte) (was Type) {
 	old := *s.Edit(from)
 	s.Delete(from)
-	s.Put(to, old.Value(), old.expires)
+	was = s.Put(to, old.Value(), old.expires)
 	if e := s.Peek(to); e != nil {
 		e.use = old.use
 	}
+	return was
 }
 
 // Put stores a value of any type, which expires at this Unix millisecond unless that is zero.
-func (s *Store) Put(key []byte, v Value, expires int64) (added bool) {
+func (s *Store) Put(key []byte, v Value, expires int64) (was Type) {
 	if v.Collection != nil {
-		added = s.SetCollection(key, v.Collection)
+		was = s.SetCollection(key, v.Collection)
 	} else {
-		added = s.SetString(key, v.Text, false)
+		was = s.SetString(key, v.Text, false)
 	}
 	if expires != 0 {
 		s.SetExpiry(key, expires)
 	}
-	return added
+	return was
 }
 
 func (s *Store) at(i int) *Entry { return &s.pages[uint(i)/pageSize].entries[uint(i)%pageSize] }
@@ -178,7 +179,7 @@ func (s *Store) live(key []byte) (int, *Entry) {
 }
 
 // vacate returns the key's entry, new or emptied, with room for a string of this size.
-func (s *Store) vacate(key []byte, size int, keepTTL bool) (e *Entry, added bool) {
+func (s *Store) vacate(key []byte, size int, keepTTL bool) (e *Entry, was Type) {
 	hash := hashBytes(key)
 	at, e := s.find(key, hash)
 	if e != nil && s.Gone(e) {
@@ -188,9 +189,9 @@ func (s *Store) vacate(key []byte, size int, keepTTL bool) (e *Entry, added bool
 		}
 	}
 	if e == nil {
-		return s.insert(key, hash, size), true
+		return s.insert(key, hash, size), TypeNone
 	}
-	e = s.writable(at)
+	e, was = s.writable(at), e.Type()
 	s.release(e)
 	if room := cap(e.data) - len(key); s.shared(e.generation) || size > room || room > 2*size+32 {
 		e.data = withRoom(key, size)
@@ -200,7 +201,7 @@ func (s *Store) vacate(key []byte, size int, keepTTL bool) (e *Entry, added bool
 		s.schedule(at, 0)
 	}
 	s.touch(e)
-	return e, false
+	return e, was
 }
 
 func withRoom(key []byte, size int) []byte {

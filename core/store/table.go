@@ -27,6 +27,9 @@ type row[V any] struct {
 // Len returns the number of members.
 func (t *table[V]) Len() int { return len(t.rows) }
 
+// Name returns the member or field at position i.
+func (t *table[V]) Name(i int) string { return t.rows[i].name }
+
 // Packed reports whether the collection is still small. A scan returns such a one whole.
 func (t *table[V]) Packed() bool { return t.index == nil }
 

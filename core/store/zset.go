@@ -104,6 +104,9 @@ func (z *ZSet) Set(name []byte, score float64) bool {
 	} else if z.tree != nil {
 		z.tree.Delete(z.At(at))
 	}
+	if score == 0 && z.Packed() {
+		score = 0 // Redis packs a whole score as an integer, which loses the sign of -0
+	}
 	z.rows[at].value = score
 	z.order(at)
 	return added
@@ -141,4 +144,15 @@ func (z *ZSet) Remove(name []byte) bool {
 	z.charge(-scoredOverhead - len(name))
 	z.remove(at)
 	return true
+}
+
+// Pop takes the lowest member, which is on the left, or the highest. The set must not be empty.
+func (z *ZSet) Pop(end End) Member {
+	rank := 0
+	if end == Right {
+		rank = z.Len() - 1
+	}
+	m := z.Ranked(rank)
+	z.Remove([]byte(m.Name))
+	return m
 }
