@@ -28,6 +28,8 @@ type Env struct {
 	Expired func(key []byte)
 	// Hits and Misses count the lookups of reading commands.
 	Hits, Misses int64
+	// Work counts the members that commands went through, where a short reply would hide that.
+	Work int
 }
 
 // Store is one database. An *Entry that it returns is valid until the next call that may add or

@@ -122,7 +122,7 @@ func replaced(c *call, key []byte, was, now store.Type) {
 
 // storeResult ends a STORE command: an empty result deletes the destination.
 func storeResult(c *call, key []byte, result store.Collection, event string) {
-	if result.Len() == 0 {
+	if work(c, result.Len()); result.Len() == 0 {
 		remove(c, key)
 	} else {
 		replaced(c, key, c.Store.SetCollection(key, result), result.Type())
@@ -156,6 +156,9 @@ func removeMembers[T any, P keyed[T]](c *call) {
 	}
 	replyCount(c, removed)
 }
+
+// work notes that a command goes through n members or keys, so that a script can be charged for it.
+func work(c *call, n int) { c.Store.Env.Work += n }
 
 func replyCount(c *call, n int) {
 	if !c.Failed() {

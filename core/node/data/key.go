@@ -58,6 +58,7 @@ func keyType(c *call) {
 
 func keys(c *call) {
 	var found [][]byte
+	work(c, c.Store.Len())
 	for e := range c.Store.All() {
 		if command.Match(c.Args[1], e.Key()) && listed(c, e) {
 			found = append(found, e.Key())
@@ -83,6 +84,7 @@ func randomKey(c *call) {
 			return
 		}
 	}
+	work(c, c.Store.Len())
 	for e := range c.Store.All() {
 		if listed(c, e) {
 			c.Reply.Bulk(e.Key())
@@ -144,7 +146,7 @@ func copyKey(c *call) {
 	c.Require(!bytes.Equal(from, to), errSameKey)
 	if source := read(c, from); source != nil {
 		if value, expires := source.Value(), source.Expires(); c.Store.Read(to) == nil || replace {
-			if value.Collection != nil {
+			if work(c, value.Len()); value.Collection != nil {
 				value.Collection = value.Collection.Clone()
 			}
 			arrive(c, to, c.Store.Put(to, value, expires), value.Type(), func() { c.Changed(to, 1, store.GenericEvent, "copy_to") })

@@ -201,6 +201,7 @@ func lrem(c *call) {
 		if count == 0 {
 			count = math.MaxInt64
 		}
+		work(c, list.Len()/8)
 		removed = list.Remove(count < 0, c.Args[3], int(max(count, -count)))
 		changed(c, c.Args[1], list, removed, "lrem")
 	}
@@ -214,6 +215,7 @@ func linsert(c *call) {
 		replyCount(c, 0)
 		return
 	}
+	work(c, list.Len()/8)
 	for i := range list.Len() {
 		if list.At(i) == string(c.Args[3]) {
 			if side == store.Right {
@@ -272,6 +274,7 @@ func lpos(c *call) {
 	if list == nil {
 		return
 	}
+	work(c, list.Len()/8)
 	found := s.in(list, c.Args[2])
 	if s.count >= 0 {
 		c.Reply.Array(len(found))

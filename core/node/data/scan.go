@@ -51,6 +51,7 @@ func scan(c *call) {
 		return
 	}
 	var found [][]byte
+	work(c, min(o.count, c.Store.Len()))
 	cursor = c.Store.Scan(cursor, o.count, func(e *store.Entry) {
 		if command.Match(o.pattern, e.Key()) && (o.kind == nil || command.Equal(o.kind, e.Type().String())) && listed(c, e) {
 			found = append(found, e.Key())
@@ -88,6 +89,7 @@ func scanMembers[T any, P scannable[T]](second func(P, int) string) handler {
 			from, to = store.Window(cursor, o.count, to)
 		}
 		var found []string
+		work(c, to-from)
 		for i := from; i < to; i++ {
 			if !command.Match(o.pattern, value.Name(i)) {
 				continue

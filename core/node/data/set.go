@@ -157,7 +157,9 @@ func filter(sets []*store.Set, pass func([]byte) bool) iter.Seq[[]byte] {
 func readSets(c *call, keys [][]byte) []*store.Set {
 	sets := make([]*store.Set, len(keys))
 	for i, key := range keys {
-		sets[i] = readAs[store.Set](c, key)
+		if sets[i] = readAs[store.Set](c, key); sets[i] != nil {
+			work(c, sets[i].Len())
+		}
 	}
 	return sets
 }

@@ -101,6 +101,7 @@ type sortItem struct {
 func sortKey(c *call) {
 	s := parseSorting(c)
 	items := s.load(c, read(c, c.Args[1]))
+	work(c, len(items)*(8+len(s.gets)))
 	if !s.unsorted {
 		s.sort(c, items)
 	} else if s.desc {

@@ -80,6 +80,7 @@ func readOperand(c *call, key []byte) store.Collection {
 		return new(store.Set)
 	}
 	c.Require(e.Type() == store.TypeSet || e.Type() == store.TypeZSet, command.ErrWrongType)
+	work(c, e.Value().Len())
 	return e.Collection()
 }
 

@@ -1,0 +1,106 @@
+package lua
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	glua "github.com/yuin/gopher-lua"
+)
+
+// The limits of a script. They count steps and bytes, never time, so a script ends at the same place
+// on every machine.
+const (
+	// MaxSteps bounds one run's work. A step is an instruction of the virtual machine, or as much work elsewhere.
+	MaxSteps = 50_000_000
+	// MaxMemory bounds the bytes that one run allocates or adds to the store. Garbage counts too.
+	MaxMemory = 256 << 20
+	// MaxScript bounds the bytes of a script.
+	MaxScript = 1 << 20
+
+	// maxArray bounds the length of a sequence.
+	maxArray = 1 << 21
+	// maxValues bounds the values that a library function returns, as in Lua.
+	maxValues = 8000
+	// These keep Go's stack within what a browser gives it.
+	maxCalls       = 800
+	maxProtected   = 20
+	maxNesting     = 1000
+	maxSyntaxDepth = 500
+	// maxConstants bounds the distinct names, strings and numbers, which take quadratic time to compile.
+	maxConstants = 20_000
+)
+
+// What things cost, in steps or bytes.
+const (
+	bytesPerStep = 16
+	callSteps    = 12
+	failureSteps = 1000
+	tableBytes   = 128
+	slotBytes    = 48
+	// The library gives a table that was made empty room for 32 elements or fields at once.
+	arrayBytes  = 512
+	fieldsBytes = 2560
+	fieldBytes  = 160
+)
+
+// The library fills the gap below an integer key with nils, up to this index.
+func init() { glua.MaxArrayIndex = maxArray }
+
+var (
+	errSteps  = fmt.Errorf("script exceeded slotlab's work limit of %d steps", MaxSteps)
+	errMemory = fmt.Errorf("script exceeded slotlab's memory limit of %d MB", MaxMemory>>20)
+	errLong   = errors.New("table is too long")
+)
+
+var closed = func() chan struct{} {
+	c := make(chan struct{})
+	close(c)
+	return c
+}()
+
+// budget is what a run has left. It is a context because the virtual machine asks one for Done before
+// each instruction. Once it is spent every instruction fails, so pcall cannot carry on.
+type budget struct {
+	context.Context
+	steps, bytes int
+}
+
+func (b *budget) Done() <-chan struct{} {
+	if b.steps--; b.steps < 0 || b.bytes < 0 {
+		return closed
+	}
+	return nil
+}
+
+func (b *budget) Err() error {
+	switch {
+	case b.bytes < 0:
+		return errMemory
+	case b.steps < 0:
+		return errSteps
+	}
+	return nil
+}
+
+func (m *machine) spend(steps int) {
+	if m.budget.steps -= steps; m.budget.steps < 0 {
+		m.failf("%v", errSteps)
+	}
+}
+
+// scan charges for going through this many bytes.
+func (m *machine) scan(bytes int) { m.spend(bytes / bytesPerStep) }
+
+// allocate charges for memory, before it is taken.
+func (m *machine) allocate(bytes int) {
+	if m.budget.bytes -= bytes; m.budget.bytes < 0 {
+		m.failf("%v", errMemory)
+	}
+}
+
+// grow appends to a string that is being built, and charges for it.
+func (m *machine) grow(dst []byte, text string) []byte {
+	m.allocate(2 * len(text))
+	return append(dst, text...)
+}

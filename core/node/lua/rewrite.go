@@ -1,0 +1,254 @@
+package lua
+
+import (
+	"strconv"
+
+	"github.com/yuin/gopher-lua/ast"
+)
+
+// rewriter turns each operation whose cost one instruction does not bound, or whose result the library
+// gets wrong, into a call to one of the functions in operators.go. It panics to refuse a script.
+type rewriter struct {
+	depth     int
+	constants map[string]bool
+}
+
+func rewrite(chunk []ast.Stmt) []ast.Stmt {
+	return (&rewriter{constants: map[string]bool{}}).block(chunk)
+}
+
+func (r *rewriter) descend() (ascend func()) {
+	if r.depth++; r.depth > maxSyntaxDepth {
+		panic("chunk has too many syntax levels")
+	}
+	return func() { r.depth-- }
+}
+
+func (r *rewriter) constant(text string) {
+	if r.constants[text] = true; len(r.constants) > maxConstants {
+		panic("chunk has too many constants")
+	}
+}
+
+func (r *rewriter) block(stmts []ast.Stmt) (out []ast.Stmt) {
+	defer r.descend()()
+	for _, stmt := range stmts {
+		if local, ok := stmt.(*ast.LocalAssignStmt); ok && len(local.Names) == 1 && len(local.Exprs) == 1 {
+			if f, ok := local.Exprs[0].(*ast.FunctionExpr); ok { // must stay as it is, to see its own name
+				f.Stmts = r.block(f.Stmts)
+				out = append(out, stmt, perform(stmt, opMade, name(stmt, local.Names[0])))
+				continue
+			}
+		}
+		out = append(out, r.stmt(stmt))
+	}
+	return out
+}
+
+func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
+	switch s := stmt.(type) {
+	case *ast.AssignStmt:
+		return r.assignment(s)
+	case *ast.FuncDefStmt:
+		return r.assignment(definition(s))
+	case *ast.LocalAssignStmt:
+		r.exprs(s.Exprs)
+	case *ast.FuncCallStmt:
+		s.Expr = r.expr(s.Expr)
+	case *ast.DoBlockStmt:
+		s.Stmts = r.block(s.Stmts)
+	case *ast.WhileStmt:
+		s.Condition, s.Stmts = r.expr(s.Condition), r.block(s.Stmts)
+	case *ast.RepeatStmt:
+		s.Condition, s.Stmts = r.expr(s.Condition), r.block(s.Stmts)
+	case *ast.IfStmt:
+		s.Condition, s.Then, s.Else = r.expr(s.Condition), r.block(s.Then), r.block(s.Else)
+	case *ast.NumberForStmt:
+		s.Init, s.Limit, s.Step, s.Stmts = r.number(s.Init), r.number(s.Limit), r.number(s.Step), r.block(s.Stmts)
+	case *ast.GenericForStmt:
+		s.Exprs, s.Stmts = r.exprs(s.Exprs), r.block(s.Stmts)
+	case *ast.ReturnStmt:
+		r.exprs(s.Exprs)
+	case *ast.GotoStmt, *ast.LabelStmt:
+		panic("Lua 5.1 has no goto")
+	}
+	return stmt
+}
+
+// definition spells `function a:b() end` as `a.b = function(self) end`.
+func definition(s *ast.FuncDefStmt) *ast.AssignStmt {
+	target := s.Name.Func
+	if target == nil {
+		target = at(s, &ast.AttrGetExpr{Object: s.Name.Receiver, Key: at(s, &ast.StringExpr{Value: s.Name.Method})})
+		s.Func.ParList.Names = append([]string{"self"}, s.Func.ParList.Names...)
+	}
+	return at(s, &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{s.Func}})
+}
+
+// assignment sends writes to tables through opSet. With several targets, all operands are first
+// computed into locals.
+func (r *rewriter) assignment(s *ast.AssignStmt) ast.Stmt {
+	r.exprs(s.Rhs)
+	if len(s.Lhs) == 1 && len(s.Rhs) == 1 {
+		if target, ok := s.Lhs[0].(*ast.AttrGetExpr); ok {
+			return perform(s, opSet, r.expr(target.Object), r.expr(target.Key), s.Rhs[0])
+		}
+		r.expr(s.Lhs[0])
+		return s
+	}
+	values, block := at(s, &ast.LocalAssignStmt{Exprs: s.Rhs}), at(s, &ast.DoBlockStmt{})
+	var writes []ast.Stmt
+	for i, target := range s.Lhs {
+		table, key, value := " t"+strconv.Itoa(i), " k"+strconv.Itoa(i), " v"+strconv.Itoa(i)
+		values.Names = append(values.Names, value)
+		var write ast.Stmt = at(s, &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{name(s, value)}})
+		if field, ok := target.(*ast.AttrGetExpr); ok {
+			block.Stmts = append(block.Stmts, at(s, &ast.LocalAssignStmt{Names: []string{table, key}, Exprs: r.exprs([]ast.Expr{field.Object, field.Key})}))
+			write = perform(s, opSet, name(s, table), name(s, key), name(s, value))
+		}
+		writes = append([]ast.Stmt{write}, writes...)
+	}
+	block.Stmts = append(append(block.Stmts, values), writes...)
+	return block
+}
+
+func (r *rewriter) exprs(list []ast.Expr) []ast.Expr {
+	for i := range list {
+		list[i] = r.expr(list[i])
+	}
+	return list
+}
+
+func (r *rewriter) expr(expr ast.Expr) ast.Expr {
+	defer r.descend()()
+	switch e := expr.(type) {
+	case *ast.NumberExpr:
+		if n, ok := parseNumber(e.Value); ok { // the library would read 010 as octal
+			e.Value = strconv.FormatFloat(n, 'e', -1, 64)
+		}
+		r.constant(e.Value)
+	case *ast.StringExpr:
+		r.constant(e.Value)
+	case *ast.IdentExpr:
+		r.constant(e.Value)
+	case *ast.Comma3Expr:
+		if !e.AdjustRet {
+			return at(e, &ast.FuncCallExpr{Func: name(e, opPass), Args: []ast.Expr{e}})
+		}
+	case *ast.AttrGetExpr:
+		e.Object, e.Key = r.expr(e.Object), r.weighed(e.Key)
+	case *ast.TableExpr:
+		return r.constructor(e)
+	case *ast.FunctionExpr:
+		e.Stmts = r.block(e.Stmts)
+		return operator(e, opMade, e)
+	case *ast.FuncCallExpr:
+		r.constant(e.Method)
+		e.Func, e.Receiver, e.Args = r.expr(e.Func), r.expr(e.Receiver), r.exprs(e.Args)
+	case *ast.StringConcatOpExpr:
+		return operator(e, opConcat, r.exprs(operands(e))...)
+	case *ast.LogicalOpExpr:
+		e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs)
+	case *ast.RelationalOpExpr:
+		if cheap(e.Lhs) {
+			e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs)
+		} else {
+			e.Lhs, e.Rhs = r.expr(e.Lhs), r.weighed(e.Rhs)
+		}
+	case *ast.ArithmeticOpExpr:
+		e.Lhs, e.Rhs = r.number(e.Lhs), r.number(e.Rhs)
+	case *ast.UnaryMinusOpExpr:
+		e.Expr = r.number(e.Expr)
+	case *ast.UnaryNotOpExpr:
+		e.Expr = r.expr(e.Expr)
+	case *ast.UnaryLenOpExpr:
+		e.Expr = r.expr(e.Expr)
+	}
+	return expr
+}
+
+// constructor charges for a new table, and for computed keys before they are used.
+func (r *rewriter) constructor(e *ast.TableExpr) ast.Expr {
+	keyed := 0
+	for _, field := range e.Fields {
+		field.Value = r.expr(field.Value)
+		if field.Key == nil {
+			continue
+		}
+		keyed++
+		if _, named := field.Key.(*ast.StringExpr); named {
+			r.expr(field.Key)
+		} else {
+			field.Key = operator(e, opKey, r.expr(field.Key))
+		}
+		single(field.Value)
+	}
+	return operator(e, opMade, e, at(e, &ast.NumberExpr{Value: strconv.Itoa(keyed)}))
+}
+
+// operands flattens a..b..c, which the parser nests to the right.
+func operands(e *ast.StringConcatOpExpr) []ast.Expr {
+	list := []ast.Expr{e.Lhs}
+	for next, ok := e.Rhs.(*ast.StringConcatOpExpr); ok; next, ok = e.Rhs.(*ast.StringConcatOpExpr) {
+		e, list = next, append(list, next.Lhs)
+	}
+	return append(list, e.Rhs)
+}
+
+// weighed charges for a value that is hashed or compared, in case it is a long string.
+func (r *rewriter) weighed(e ast.Expr) ast.Expr {
+	if cheap(e) {
+		return r.expr(e)
+	}
+	return operator(e, opWeigh, r.expr(e))
+}
+
+// number converts an operand of arithmetic, in case it is a string.
+func (r *rewriter) number(e ast.Expr) ast.Expr {
+	if e == nil || numeric(e) {
+		return r.expr(e)
+	}
+	return operator(e, opNumber, r.expr(e))
+}
+
+func numeric(e ast.Expr) bool {
+	switch e.(type) {
+	case *ast.NumberExpr, *ast.ArithmeticOpExpr, *ast.UnaryMinusOpExpr, *ast.UnaryLenOpExpr:
+		return true
+	}
+	return false
+}
+
+func cheap(e ast.Expr) bool {
+	if s, ok := e.(*ast.StringExpr); ok {
+		return len(s.Value) <= 4*bytesPerStep
+	}
+	_, constant := e.(ast.ConstExpr)
+	return constant || numeric(e)
+}
+
+func at[T ast.PositionHolder](where ast.PositionHolder, node T) T {
+	node.SetLine(where.Line())
+	node.SetLastLine(where.LastLine())
+	return node
+}
+
+func name(where ast.PositionHolder, text string) ast.Expr {
+	return at(where, &ast.IdentExpr{Value: text})
+}
+
+// operator calls one of ours, with exactly one value for each argument and for the result.
+func operator(where ast.PositionHolder, op string, args ...ast.Expr) ast.Expr {
+	single(args[len(args)-1])
+	return at(where, &ast.FuncCallExpr{Func: name(where, op), Args: args, AdjustRet: true})
+}
+
+func single(e ast.Expr) {
+	if call, ok := e.(*ast.FuncCallExpr); ok {
+		call.AdjustRet = true
+	}
+}
+
+func perform(where ast.PositionHolder, op string, args ...ast.Expr) ast.Stmt {
+	return at(where, &ast.FuncCallStmt{Expr: operator(where, op, args...)})
+}
