@@ -83,3 +83,11 @@ func unescape(s string) (c byte, size int) {
 	}
 	return s[1], 2
 }
+
+// QuoteIfNeeded writes s as one would type it at redis-cli's prompt: bare if that reads back as s.
+func QuoteIfNeeded(s string) string {
+	if quoted := Quote(s); s == "" || len(quoted) != len(s)+2 || strings.ContainsAny(s, " '") {
+		return quoted
+	}
+	return s
+}

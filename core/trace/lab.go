@@ -17,7 +17,8 @@ const (
 	Exited    Kind = "exited"
 	Paused    Kind = "paused"
 	Continued Kind = "continued"
-	// Removed: the node Subject was taken away for good.
+	// Wiped: the node Subject lost its disk. Removed: it was taken away for good.
+	Wiped   Kind = "wiped"
 	Removed Kind = "removed"
 	// HostLost: the machine Text lost power, with the nodes Names on it.
 	HostLost Kind = "host-lost"

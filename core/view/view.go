@@ -20,6 +20,8 @@ type World struct {
 	// Partitions are groups of nodes and clients, each cut off from everything outside it.
 	Partitions [][]string `json:",omitempty"`
 	Faults     []Fault    `json:",omitempty"`
+	Apps       []App      `json:",omitempty"`
+	Ledger     Ledger
 }
 
 // Fault is a damaged path from one node or client to another. An empty end stands for everyone.
