@@ -3,6 +3,7 @@ package node
 import (
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/host"
+	"github.com/slotlab/slotlab/core/node/stats"
 	"github.com/slotlab/slotlab/core/resp"
 )
 
@@ -13,32 +14,73 @@ type client struct {
 	conn host.Conn[[]byte]
 	id   int64
 
-	in     []byte
-	parser resp.RequestParser
-	out    resp.Writer
-	// request is the command under way.
+	input
+	outbox
+	out resp.Writer
+	// request is the command under way, or else the last one.
 	request request
+	turn    turn
 	parked  *parked
+	// transaction is set between MULTI and EXEC, and tracking by CLIENT TRACKING ON.
+	transaction *transaction
+	tracking    *tracking
 
+	name, libName, libVersion string
+	authenticated             bool
 	// master marks the link to our master, and replica a client that follows us.
 	master, replica bool
-	// asking and readOnly are set by the commands of those names.
-	asking, readOnly bool
-	closed, unsent   bool
+	// These are set by the commands of the same names.
+	asking, readOnly, monitor, noEvict, noTouch bool
+	// watchBroken says that a key has changed since WATCH.
+	watchBroken bool
+	// closing says that the connection ends with the replies that it has.
+	closing, closed bool
+
 	// wroteUpTo is the replication offset after the client's last write.
-	wroteUpTo       int64
-	lastInteraction clock.Time
+	wroteUpTo                int64
+	created, lastInteraction clock.Time
+	load                     stats.Load
 
 	replicationClient
 }
 
+const errDenied = "DENIED Redis is running in protected mode because protected mode is enabled and no password is set for " +
+	"the default user. In this mode connections are only accepted from the loopback interface. To connect from another " +
+	"computer, set a password with requirepass. On a network that only you can reach, you may instead start the server " +
+	"with '--protected-mode no', or send it 'CONFIG SET protected-mode no' from its own host."
+
 // Accept announces a client.
-func (n *Node) Accept(conn host.Conn[[]byte]) host.Handler[[]byte] { return n.newClient(conn) }
+func (n *Node) Accept(conn host.Conn[[]byte]) host.Handler[[]byte] {
+	c := n.newClient(conn)
+	if refusal := c.refusal(); refusal != "" {
+		n.stats.Refused++
+		c.output().Error(refusal)
+		c.closeAfterReply()
+	} else {
+		n.stats.Connections++
+	}
+	return c
+}
+
+func (c *client) refusal() string {
+	cfg := c.n.cfg
+	links, _ := c.n.clusterLinks()
+	switch full := c.n.clients.Len()+links > cfg.MaxClients; {
+	case full && cfg.ClusterEnabled:
+		return "ERR max number of clients + cluster connections reached"
+	case full:
+		return "ERR max number of clients reached"
+	case cfg.ProtectedMode && cfg.RequirePass == "" && !c.local():
+		return errDenied
+	}
+	return ""
+}
 
 // newClient makes a connection one that CLIENT LIST shows and CLIENT KILL can end.
 func (n *Node) newClient(conn host.Conn[[]byte]) *client {
 	n.lastClientID++
-	c := &client{n: n, conn: conn, id: n.lastClientID, lastInteraction: n.now}
+	c := &client{n: n, conn: conn, id: n.lastClientID, created: n.now, lastInteraction: n.now}
+	c.authenticated = n.cfg.RequirePass == ""
 	n.clients.Add(c)
 	return c
 }
@@ -46,76 +88,96 @@ func (n *Node) newClient(conn host.Conn[[]byte]) *client {
 // newLoader returns a client without a connection, to apply the commands of a file.
 func (n *Node) newLoader() *client { return &client{n: n} }
 
-func (c *client) Opened() {}
-
-func (c *client) Received(data []byte) {
-	c.in = append(c.in, data...)
-	c.readOn()
-}
-
-func (c *client) readOn() {
-	for c.parked == nil && !c.closed {
-		args, size, err := c.parser.Parse(c.in)
-		if err != nil {
-			c.close()
-		}
-		if size == 0 {
-			return
-		}
-		if c.in = c.in[size:]; len(args) > 0 {
-			c.handle(args)
+func (n *Node) clientByID(id int64) *client {
+	for c := range n.clients.All() {
+		if c.id == id {
+			return c
 		}
 	}
+	return nil
 }
 
-func (c *client) Drained() { c.n.replicationClientDrained(c) }
+func (c *client) local() bool { return c.conn.Remote().Addr().IsLoopback() }
 
+// obeyed reports whether the client repeats writes that have been accepted before: it is the master,
+// or the append-only file.
+func (c *client) obeyed() bool { return c.master || c.conn == nil }
+
+func (c *client) needsAuth() bool { return !c.authenticated && c.n.cfg.RequirePass != "" }
+
+func (c *client) subscribed() bool { return c.n.broker.Subscribed(c) }
+
+// Opened never comes: a client's connection is open when it is accepted.
+func (c *client) Opened() {}
+
+// Closed says that the other side has gone.
 func (c *client) Closed(error) { c.close() }
 
-// close ends the connection at once. A second call does nothing.
+// closeAfterReply reads no more, and ends the connection once its output has left.
+func (c *client) closeAfterReply() {
+	c.closing = true
+	c.output()
+}
+
+// close ends the connection at once, and drops what has not been sent. A second call does nothing.
 func (c *client) close() {
 	if c.closed {
 		return
 	}
-	c.closed = true
-	c.conn.Abort()
+	if c.conn.Queued() > 0 {
+		c.conn.Abort()
+	} else {
+		c.conn.Close()
+	}
+	c.forget()
+}
+
+func (c *client) forget() {
+	c.closing, c.closed = true, true
+	c.release()
+	c.leaveModes()
 	c.n.clients.Remove(c)
 	c.n.replicationClientClosed(c)
 }
 
-// output returns the writer for what the client is told outside its own command. It leaves at the end
-// of the step.
-func (c *client) output() *resp.Writer {
-	if !c.unsent {
-		c.unsent, c.n.unsent = true, append(c.n.unsent, c)
-	}
-	return &c.out
+// leaveModes takes the client off every list that its commands have put it on.
+func (c *client) leaveModes() {
+	c.endTransaction()
+	c.stopTracking()
+	c.n.broker.Forget(c)
+	c.n.monitors.Remove(c)
+	c.monitor = false
 }
 
-// send hands the output to the connection now, ahead of anything given to conn.Send later.
-func (c *client) send() {
-	if len(c.out.Buf) > 0 && !c.closed {
-		c.conn.Send(c.out.Buf)
+// tendClients runs once a second.
+func (n *Node) tendClients() {
+	for c := range n.clients.All() {
+		if c.timedOut() {
+			n.log.Verbose("Closing idle client")
+			c.close()
+			continue
+		}
+		if c.queued > 0 {
+			c.enforceOutputLimit(0)
+		}
+		c.shrinkBuffers()
 	}
-	c.out.Buf = c.out.Buf[:0]
 }
 
-// enforceOutputLimit closes a client that is past its client-output-buffer-limit, counting held bytes
-// that are kept for it elsewhere.
-func (c *client) enforceOutputLimit(held int) {}
-
-func (n *Node) sendReplies() {
-	for _, c := range n.unsent {
-		c.unsent = false
-		c.send()
-	}
-	n.unsent = n.unsent[:0]
+func (c *client) timedOut() bool {
+	waits := c.master || c.replica || c.monitor || c.parked != nil || c.subscribed()
+	return c.n.cfg.Timeout > 0 && !waits && c.n.now.Sub(c.lastInteraction) > c.n.cfg.Timeout
 }
 
-func (n *Node) resumeClients() {
-	for len(n.resumed) > 0 {
-		c := n.resumed[0]
-		n.resumed = n.resumed[1:]
-		c.readOn()
+// shrinkBuffers frees the room that one large command or reply took, so that thousands of quiet
+// connections stay cheap.
+func (c *client) shrinkBuffers() {
+	const small = 4 << 10
+	if c.n.now.Sub(c.lastInteraction).Seconds() < 2 || c.parked != nil || len(c.in)+len(c.out.Buf) > 0 {
+		return
+	}
+	if cap(c.in)+cap(c.out.Buf)+cap(c.deferred.Buf) > small || c.turn.size > small {
+		c.input, c.out.Buf, c.deferred.Buf = input{}, nil, nil
+		c.request = request{row: c.request.row}
 	}
 }

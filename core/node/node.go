@@ -6,6 +6,7 @@
 package node
 
 import (
+	"fmt"
 	"time"
 
 	netclient "github.com/slotlab/slotlab/core/client"
@@ -14,8 +15,13 @@ import (
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/host"
+	"github.com/slotlab/slotlab/core/node/lua"
+	"github.com/slotlab/slotlab/core/node/pubsub"
 	"github.com/slotlab/slotlab/core/node/roster"
 	"github.com/slotlab/slotlab/core/node/serverlog"
+	"github.com/slotlab/slotlab/core/node/slowlog"
+	"github.com/slotlab/slotlab/core/node/stats"
+	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/rng"
 	"github.com/slotlab/slotlab/core/store"
 	"github.com/slotlab/slotlab/core/trace"
@@ -24,8 +30,11 @@ import (
 // Version is the release of Redis that a node answers as.
 const Version = "8.8.0"
 
-// cronPeriod is Redis's hz of 10.
-const cronPeriod = 100 * time.Millisecond
+// hz is how often in a second the node does its rounds, as in Redis.
+const (
+	hz         = 10
+	cronPeriod = time.Second / hz
+)
 
 // Node is a host.Machine.
 type Node struct {
@@ -45,18 +54,34 @@ type Node struct {
 	nextCron clock.Time
 	crons    int
 	// dirty counts the changes ever made to the data.
-	dirty int64
+	dirty      int64
+	peakMemory int64
+	// expiring says that more keys have expired than one step may delete.
+	expiring, noActiveExpiry bool
+	stopping                 *stopping
+	exited                   bool
 
 	clients      roster.Set[*client]
 	lastClientID int64
 	// unsent are the clients with output for the end of this step, and resumed those that may read on.
 	unsent, resumed []*client
+	// freezing wait for Host.Freeze.
+	freezing []*client
+	// unheard takes the replies that nobody gets.
+	unheard    resp.Writer
+	httpLogged clock.Time
 
 	execution execution
 	parking   parking
+	blocking  blocking
 	pauses    pauses
-	channels  channels
-	stats     stats
+	watched   roster.Roster[string, *client]
+	trackers  trackers
+	monitors  roster.Set[*client]
+	broker    pubsub.Broker
+	scripts   lua.Engine
+	stats     stats.Stats
+	slowlog   slowlog.Log
 
 	clusterState
 	replicationState
@@ -97,7 +122,7 @@ func New(h host.Host, now clock.Time, cfg *config.Config, warm *Warm) (*Node, er
 
 func (n *Node) start(warm *Warm) error {
 	if n.cfg.AlwaysShowLogo {
-		n.log.Raw(n.logo())
+		n.log.Raw(fmt.Sprintf("slotlab in %s mode, Port: %d, PID: %d", n.mode(), n.cfg.Port, n.host.PID()))
 	}
 	n.log.Notice("slotlab is starting, as Redis version=%s, pid=%d", Version, n.host.PID())
 	n.log.Notice("Running mode=%s, port=%d.", n.mode(), n.cfg.Port)
@@ -126,26 +151,38 @@ func (n *Node) Tick() {
 	if n.now >= n.nextCron {
 		n.nextCron = n.now.Add(cronPeriod)
 		n.cron()
+	} else if n.expiring {
+		n.expireKeys()
 	}
 }
 
 func (n *Node) cron() {
-	n.crons++
+	if n.crons++; n.crons%hz == 0 {
+		n.tendClients()
+		n.notePeakMemory()
+		n.stats.Sample()
+	}
+	n.expireKeys()
 	n.tickCluster()
+	n.redirectBlocked()
 	n.tickReplication()
 	n.tickPersistence()
 	n.tickMigrate()
+	n.tickShutdown()
 }
-
-// Terminate is SIGTERM.
-func (n *Node) Terminate() { n.host.Exit(0) }
 
 // Settle ends a step. Replies leave last: by then nodes.conf and the AOF hold what they promise.
 func (n *Node) Settle() clock.Time {
 	n.resumeClients()
-	next := min(n.settleCluster(), n.settlePersistence(), n.settleReplication())
+	next := min(n.settleCluster(), n.settlePersistence())
+	if e := &n.execution; e.cause != 0 {
+		n.trace.Follow(e.cause)
+		e.cause = 0
+	}
+	next = min(next, n.settleReplication())
+	n.broadcastInvalidations()
 	n.sendReplies()
-	if len(n.resumed) > 0 {
+	if len(n.resumed) > 0 || n.expiring {
 		return n.now
 	}
 	return min(next, n.nextCron, n.parking.nextDeadline(), n.pauses.nextDeadline())

@@ -12,14 +12,14 @@ const previewBytes = 64
 
 // View returns what the node believes about itself. The host fills in Name and Process.
 func (n *Node) View() view.Node {
-	v := view.Node{Standalone: !n.cfg.ClusterEnabled, Keys: n.db.Len(), Commands: n.stats.commands, Position: n.position()}
+	v := view.Node{Standalone: !n.cfg.ClusterEnabled, Keys: n.db.Len(), Commands: n.stats.Commands, Position: n.position()}
 	n.viewCluster(&v)
 	n.viewReplication(&v)
 	return v
 }
 
 // Settings returns the directives that differ from the defaults.
-func (n *Node) Settings() []view.Setting { return nil }
+func (n *Node) Settings() []view.Setting { return n.cfg.Changed() }
 
 // LogTail returns the end of the log.
 func (n *Node) LogTail() []string { return n.log.Tail() }
@@ -51,4 +51,12 @@ func viewKey(e *store.Entry) view.Key {
 }
 
 // Heat returns the figures of each slot that holds keys here or has had commands, ordered by slot.
-func (n *Node) Heat() []view.Heat { return nil }
+func (n *Node) Heat() []view.Heat {
+	var heat []view.Heat
+	for s := range slot.Slot(slot.Count) {
+		if keys, commands := n.db.SlotLen(s), n.stats.Slot(s).Commands; keys > 0 || commands > 0 {
+			heat = append(heat, view.Heat{Slot: s, Keys: keys, Commands: commands})
+		}
+	}
+	return heat
+}

@@ -8,16 +8,19 @@ const (
 	Request Kind = "request"
 	// Reply: the node Actor answered the client Peer's Command. Its cause is the Request. Text is the
 	// reply in brief ("OK", `"bar"`, "(nil)", or an error's text) and Reason the routing rule that
-	// fired. Subject is the node that a redirect names. After a write, Position is where it stands in
-	// the replication stream.
+	// fired. Subject is the node that a redirect names. After a command that changed data, and only
+	// then, Position is where it stands in the replication stream and Names are the keys that changed,
+	// in a transaction or a script too. A flush names none.
 	Reply Kind = "reply"
-	// Blocked: the node Actor parked the client Peer's Command, for at most Duration if that is set.
+	// Blocked: the node Actor parked the client Peer's Command for Reason, at most for Duration if that
+	// is set.
 	Blocked Kind = "blocked"
 )
 
 // Command is a client's command and what the node made of its keys.
 type Command struct {
-	// Args are cut to a length that can be shown.
+	// Args and Keys are cut to a length that can be shown, and Args hold no password. The Keys of an
+	// EXEC are those of its commands.
 	Args []string
 	Keys []Key `json:",omitempty"`
 	// Write says that it changes data, and Failed that the reply was an error.
@@ -49,4 +52,11 @@ const (
 	ServedByReplica  Reason = "served-by-replica"
 	Moved            Reason = "moved"
 	Served           Reason = "served"
+)
+
+// Why a client is parked.
+const (
+	WaitsForKey      Reason = "waits-for-key"
+	WaitsForReplicas Reason = "waits-for-replicas"
+	ClientsPaused    Reason = "clients-paused"
 )
