@@ -1,6 +1,9 @@
 package config
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // LogLevel is how much a line matters. Lines below the configured level are not logged.
 type LogLevel int
@@ -84,4 +87,12 @@ func eventBit(class byte) Events {
 		}
 	}
 	return 0
+}
+
+// HostPort joins an address as a dial wants it. Package net has this, but must stay out of the browser.
+func HostPort(host string, port int) string {
+	if strings.Contains(host, ":") {
+		host = "[" + host + "]"
+	}
+	return host + ":" + itoa(port)
 }

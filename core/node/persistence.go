@@ -48,3 +48,9 @@ func (n *Node) feedAOF([]byte) {}
 
 // infoPersistence writes INFO's section of that name.
 func (n *Node) infoPersistence(*report) {}
+
+// durableOffset returns the offset up to which the append-only file is synced, if there is one.
+func (n *Node) durableOffset() (int64, bool) { return 0, false }
+
+// dataReplaced runs after a full sync.
+func (n *Node) dataReplaced() {}
