@@ -7,6 +7,7 @@ import (
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/node/data"
+	"github.com/slotlab/slotlab/core/node/introspect"
 	"github.com/slotlab/slotlab/core/node/lua"
 )
 
@@ -17,7 +18,7 @@ const (
 )
 
 var commands = command.NewTable(
-	data.Commands, lua.Commands,
+	data.Commands, lua.Commands, introspect.Commands,
 	connectionCommands, clientCommands, serverCommands, transactionCommands, pubsubCommands,
 	clusterCommands, replicationCommands, persistenceCommands, migrateCommands,
 )
