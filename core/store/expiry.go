@@ -38,6 +38,14 @@ func (s *Store) SetExpiry(key []byte, expires int64) {
 // Expiring returns the number of keys that have an expiry.
 func (s *Store) Expiring() int { return len(s.deadlines) }
 
+// Soonest returns the entry that expires first, or nil.
+func (s *Store) Soonest() *Entry {
+	if len(s.deadlines) == 0 {
+		return nil
+	}
+	return s.at(int(s.deadlines[0].at))
+}
+
 // NextExpiry returns when ExpireDue will next have work, or clock.Never.
 func (s *Store) NextExpiry() clock.Time {
 	if len(s.deadlines) == 0 || s.deadlines[0].expires >= clock.Never.Milli() {

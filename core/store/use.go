@@ -60,10 +60,20 @@ func (s *Store) count(e *Entry) {
 
 // Coldest returns the least used of some random entries, or nil if the store is empty. One sample
 // makes it a random choice.
-func (s *Store) Coldest(samples int) *Entry {
-	coldest := s.Random()
+func (s *Store) Coldest(samples int) *Entry { return s.coldest(samples, s.Random) }
+
+// ColdestExpiring is Coldest among the keys that have an expiry.
+func (s *Store) ColdestExpiring(samples int) *Entry {
+	if len(s.deadlines) == 0 {
+		return nil
+	}
+	return s.coldest(samples, func() *Entry { return s.at(int(s.deadlines[s.Env.Rand.IntN(len(s.deadlines))].at)) })
+}
+
+func (s *Store) coldest(samples int, draw func() *Entry) *Entry {
+	coldest := draw()
 	for i := 1; i < samples && coldest != nil; i++ {
-		if e := s.Random(); s.coldness(e) > s.coldness(coldest) {
+		if e := draw(); s.coldness(e) > s.coldness(coldest) {
 			coldest = e
 		}
 	}

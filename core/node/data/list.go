@@ -11,16 +11,16 @@ import (
 var afterTimeout = command.Keys{Count: 2}
 
 var listCommands = []*command.Command{
-	row("blmove", 6, grows|blocking, twoKeys, lmove, "source destination LEFT|RIGHT LEFT|RIGHT timeout", "LMOVE that waits for an element."),
-	row("blmpop", -5, writes|blocking, afterTimeout, lmpop, "timeout numkeys key [key ...] LEFT|RIGHT [COUNT count]", "LMPOP that waits for an element."),
+	row("blmove", 6, grows|blocking, twoKeys, lmove, "source destination <LEFT|RIGHT> <LEFT|RIGHT> timeout", "LMOVE that waits for an element."),
+	row("blmpop", -5, writes|blocking, afterTimeout, lmpop, "timeout numkeys key [key ...] <LEFT|RIGHT> [COUNT count]", "LMPOP that waits for an element."),
 	row("blpop", -3, writes|blocking, beforeTimeout, blockingPop(store.Left), "key [key ...] timeout", "Takes the first element of one of these lists, waiting if need be."),
 	row("brpop", -3, writes|blocking, beforeTimeout, blockingPop(store.Right), "key [key ...] timeout", "Takes the last element of one of these lists, waiting if need be."),
 	row("brpoplpush", 4, grows|blocking, twoKeys, rpopLpush, "source destination timeout", "RPOPLPUSH that waits for an element."),
 	row("lindex", 3, reads, oneKey, lindex, "key index", "Reads the element at a position."),
-	row("linsert", 5, grows, oneKey, linsert, "key BEFORE|AFTER pivot element", "Puts an element next to another."),
+	row("linsert", 5, grows, oneKey, linsert, "key <BEFORE|AFTER> pivot element", "Puts an element next to another."),
 	row("llen", 2, reads|fast, oneKey, length[store.List], "key", "Counts the elements of a list."),
-	row("lmove", 5, grows, twoKeys, lmove, "source destination LEFT|RIGHT LEFT|RIGHT", "Moves an element from an end of one list to an end of another."),
-	row("lmpop", -4, writes, countedKeys, lmpop, "numkeys key [key ...] LEFT|RIGHT [COUNT count]", "Takes elements from the first of these lists that has any."),
+	row("lmove", 5, grows, twoKeys, lmove, "source destination <LEFT|RIGHT> <LEFT|RIGHT>", "Moves an element from an end of one list to an end of another."),
+	row("lmpop", -4, writes, countedKeys, lmpop, "numkeys key [key ...] <LEFT|RIGHT> [COUNT count]", "Takes elements from the first of these lists that has any."),
 	row("lpop", -2, writes|fast, oneKey, pop(store.Left), "key [count]", "Takes elements from the start of a list."),
 	row("lpos", -3, reads, oneKey, lpos, "key element [RANK rank] [COUNT num-matches] [MAXLEN len]", "Finds the positions of an element."),
 	row("lpush", -3, grows|fast, oneKey, push(store.Left, ensure), "key element [element ...]", "Adds elements at the start of a list."),

@@ -10,7 +10,7 @@ import (
 	"github.com/slotlab/slotlab/core/store"
 )
 
-const weighing = "[WEIGHTS weight [weight ...]] [AGGREGATE SUM|MIN|MAX]"
+const weighing = "[WEIGHTS weight [weight ...]] [AGGREGATE <SUM|MIN|MAX>]"
 
 var storedKeys = command.Keys{First: 1, Last: 1, Step: 1, Count: 2}
 

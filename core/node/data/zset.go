@@ -9,7 +9,7 @@ import (
 )
 
 var zsetCommands = []*command.Command{
-	row("bzmpop", -5, writes|blocking, afterTimeout, zmpop, "timeout numkeys key [key ...] MIN|MAX [COUNT count]", "ZMPOP that waits for a member."),
+	row("bzmpop", -5, writes|blocking, afterTimeout, zmpop, "timeout numkeys key [key ...] <MIN|MAX> [COUNT count]", "ZMPOP that waits for a member."),
 	row("bzpopmax", -3, writes|blocking|fast, beforeTimeout, blockingZpop(highest), "key [key ...] timeout",
 		"Takes the highest member of one of these sorted sets, waiting if need be."),
 	row("bzpopmin", -3, writes|blocking|fast, beforeTimeout, blockingZpop(lowest), "key [key ...] timeout",
@@ -17,7 +17,7 @@ var zsetCommands = []*command.Command{
 	row("zadd", -4, grows|fast, oneKey, zadd, "key [NX|XX] [GT|LT] [CH] [INCR] score member [score member ...]", "Adds members to a sorted set, or changes their scores."),
 	row("zcard", 2, reads|fast, oneKey, length[store.ZSet], "key", "Counts the members of a sorted set."),
 	row("zincrby", 4, grows|fast, oneKey, zadd, "key increment member", "Adds to a member's score."),
-	row("zmpop", -4, writes, countedKeys, zmpop, "numkeys key [key ...] MIN|MAX [COUNT count]", "Takes members from the first of these sorted sets that has any."),
+	row("zmpop", -4, writes, countedKeys, zmpop, "numkeys key [key ...] <MIN|MAX> [COUNT count]", "Takes members from the first of these sorted sets that has any."),
 	row("zmscore", -3, reads|fast, oneKey, zscore, "key member [member ...]", "Reads the scores of several members."),
 	row("zpopmax", -2, writes|fast, oneKey, zpop(highest), "key [count]", "Takes the members with the highest scores."),
 	row("zpopmin", -2, writes|fast, oneKey, zpop(lowest), "key [count]", "Takes the members with the lowest scores."),
