@@ -1,0 +1,203 @@
+package paste
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/slotlab/slotlab/core/shell/lang"
+)
+
+const (
+	localHost = "127.0.0.1"
+	// firstNode is where lab up puts its first node.
+	firstNode = localHost + ":7000"
+)
+
+// session is what the terminal will be showing when the lines so far have run.
+type session struct {
+	// open says that redis-cli's prompt is showing.
+	open bool
+	// shown is the address in the paste's last prompt. It is empty just after its own redis-cli line.
+	shown string
+	// follows says whether redis-cli is to be started with -c.
+	follows bool
+	// started says that the paste starts nodes, which Terminal.Nodes cannot know of.
+	started bool
+}
+
+func newSession(showing prompted, text string) session {
+	return session{
+		open: showing.style == redisPrompt && !strings.HasPrefix(showing.prompt, "not"), shown: showing.address,
+		follows: !strings.Contains(text, "(error) MOVED") || strings.Contains(text, "Redirected to slot"),
+	}
+}
+
+var redirected = regexp.MustCompile(`^-> Redirected to slot \[\d+\] located at (\S+)`)
+
+// observe learns from the paste's output why its next prompt will name another node.
+func (s *session) observe(output string) {
+	if m := redirected.FindStringSubmatch(output); m != nil {
+		s.shown = m[1]
+	}
+}
+
+// enterRedisCLI makes sure that redis-cli runs, on the node that the paste's prompt names.
+func (r *reader) enterRedisCLI(address string) {
+	s := &r.session
+	moved := address != "" && s.shown != "" && address != s.shown
+	if !s.open || moved {
+		if node, exact := r.nodeFor(address); exact || !s.open {
+			command := redisCLIFor(node, s.follows)
+			r.note(Opened, "", command)
+			r.out = append(r.out, command)
+		}
+	}
+	s.open, s.shown = true, cmp.Or(address, s.shown)
+}
+
+// nodeFor returns the node that stands for an address. It is exact if it has at least the same port.
+func (r *reader) nodeFor(address string) (node string, exact bool) {
+	running := r.at.Nodes
+	if address != "" && (r.session.started || len(running) == 0 || slices.Contains(running, address)) {
+		return address, true
+	}
+	_, port := splitAddress(address)
+	if node, exact = localHost+":"+port, true; !slices.Contains(running, node) {
+		node, exact = firstNode, false
+	}
+	if len(running) > 0 && !slices.Contains(running, node) {
+		node = running[0]
+	}
+	if address != "" && !exact && r.session.open {
+		r.notes.once(OtherNode, r.number, address, cmp.Or(cutPrompt(r.at.Prompt).address, node))
+	} else if address != "" {
+		r.note(OtherNode, address, node)
+	}
+	return node, exact
+}
+
+func splitAddress(address string) (host, port string) {
+	colon := strings.LastIndexByte(address, ':')
+	return strings.Trim(address[:max(colon, 0)], "[]"), address[colon+1:]
+}
+
+func redisCLIFor(address string, follows bool) string {
+	if follows {
+		return lang.RedisCLI + " -c " + connectOptions(address)
+	}
+	return lang.RedisCLI + " " + connectOptions(address)
+}
+
+func connectOptions(address string) string {
+	host, port := splitAddress(address)
+	if host == localHost {
+		return "-p " + port
+	}
+	return "-h " + host + " -p " + port
+}
+
+func (r *reader) leaveRedisCLI(command string) {
+	if r.session.open || r.atDeadPrompt() {
+		r.out = append(r.out, command)
+	}
+	r.session.open, r.session.shown = false, ""
+}
+
+// atDeadPrompt reports whether "not connected> " is still showing.
+func (r *reader) atDeadPrompt() bool {
+	return strings.HasPrefix(r.at.Prompt, "not") && !slices.ContainsFunc(r.out, func(l string) bool { return !lang.WorksInRedisCLI(firstWord(l)) })
+}
+
+func firstWord(command string) string {
+	word, _, _ := strings.Cut(command, " ")
+	return word
+}
+
+// emitShell enters a shell command, and leaves redis-cli first if it does not work there.
+func (r *reader) emitShell(lines []string) {
+	lines = append(r.rewrite(lines[0]), lines[1:]...)
+	if !lang.WorksInRedisCLI(firstWord(lines[0])) && (r.session.open || r.atDeadPrompt()) {
+		r.note(Closed, lines[0], "")
+		r.leaveRedisCLI("exit")
+	}
+	r.out = append(r.out, lines...)
+	whole := strings.Join(lines, "\n")
+	if strings.Contains(whole, "-server") || strings.HasPrefix(whole, "lab ") {
+		r.session.started = true
+	}
+	if words, simple := simpleCommand(whole); simple {
+		r.expect(words)
+	}
+}
+
+// simpleCommand returns the words of a command that has no pipe, redirection or second part.
+func simpleCommand(command string) (words []string, ok bool) {
+	bare := substitution.ReplaceAllString(unquoted(command), "x")
+	return strings.Fields(bare), bare != "" && !strings.ContainsAny(bare, "|<>;&\n")
+}
+
+var (
+	substitution = regexp.MustCompile(`\$\([^()]*\)`)
+	// interactive matches the arguments of a redis-cli that has no command, and so shows its prompt.
+	interactive = regexp.MustCompile(`^(?: -[c23e]| --(?:raw|no-raw|csv|json|no-auth-warning|tls|insecure)| -[hpanu] \S+| --(?:user|pass|cacert|cert|key) \S+)*$`)
+)
+
+// pending is a command that would keep the next lines from running, or take them for answers.
+type pending struct {
+	kind Kind
+	// at is its place in the output, and line its place in the paste.
+	at, line int
+}
+
+// expect notes how the command that was just emitted leaves the terminal.
+func (r *reader) expect(words []string) {
+	args := strings.Join(append([]string{""}, words[1:]...), " ")
+	has := func(text string) bool { return strings.Contains(args+" ", " "+text+" ") }
+	waits := func(kind Kind) { r.pending = &pending{kind, len(r.out) - 1, r.number} }
+	switch {
+	case words[0] == lang.RedisServer && !has("--daemonize yes") && !has("--version") && !has("-v"):
+		waits(Background)
+	case words[0] != lang.RedisCLI:
+	case interactive.MatchString(args):
+		r.session.open, r.session.shown, r.session.follows = true, "", has("-c")
+	case has("--cluster reshard") && (!has("--cluster-from") || !has("--cluster-to") || !has("--cluster-slots")):
+		waits(Stopped)
+	case (has("--cluster create") || has("--cluster reshard")) && !has("--cluster-yes"):
+		waits(Answered)
+	}
+}
+
+// settlePending clears the way for the command next.
+func (r *reader) settlePending(next string) {
+	p := r.pending
+	if r.pending = nil; p == nil {
+		return
+	}
+	switch p.kind {
+	case Stopped:
+		r.note(Stopped, next, "")
+		r.stopped = true
+	case Background:
+		r.out[p.at] += " &"
+		r.notes.add(Background, p.line, "", "&")
+	case Answered:
+		r.out[p.at] += " --cluster-yes"
+		r.notes.add(Answered, p.line, "", "--cluster-yes")
+	}
+}
+
+var shownAnswer = regexp.MustCompile(`(?i)(?:\(type 'yes' to accept\):|\(yes/no\)\?)\s*(\w+)$`)
+
+// observeAnswer gives the answer that the paste shows. It is not entered as a line of its own, which
+// would be taken for a command if the question never came.
+func (r *reader) observeAnswer(output string) {
+	if m := shownAnswer.FindStringSubmatch(output); m != nil && r.pending != nil && r.pending.kind == Answered {
+		if strings.EqualFold(m[1], "yes") {
+			r.settlePending("")
+		} else {
+			r.pending.kind = Stopped
+		}
+	}
+}

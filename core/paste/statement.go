@@ -1,0 +1,151 @@
+package paste
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/slotlab/slotlab/core/shell/lang"
+)
+
+var (
+	continuationMark = regexp.MustCompile("(?:\\\\| \\^| `)$")
+	// wrappedArguments is the rest of a --cluster command whose backslash was lost.
+	wrappedArguments = regexp.MustCompile(`^\s*(?:(?:[\w.-]+\.[\w-]+:\d+|--(?:cluster-[a-z-]+|replicas)(?: [\w.:,=-]+)?)\s*)+\\?$`)
+	hereDocument     = regexp.MustCompile(`(?:^|[^<])<<-?\s*["'\\]?([A-Za-z_]\w*)`)
+	redirectionAlone = regexp.MustCompile(`^[\w./$-]+(?:\s+2>&1)?\s*&?$`)
+)
+
+// joined tidies a line, and adds to it the lines that continue it.
+func (r *reader) joined(t *tidier, text string, first style) string {
+	var whole strings.Builder
+	clusterCommand := strings.Contains(text, "cluster") || strings.Contains(text, "redis-trib")
+	for part := t.tidy(text); ; {
+		mark := continuationMark.FindString(part[max(len(part)-2, 0):])
+		if mark == "" && clusterCommand && !t.redis && len(r.rest) > 0 && r.isWrapped(whole.String()+part) {
+			r.note(Continuation, "", "")
+			mark = " "
+		}
+		for mark != "" && len(r.rest) > 0 && strings.TrimSpace(r.rest[0].text) == "" {
+			r.take()
+		}
+		if t.quote != 0 || mark == "" {
+			return whole.String() + part
+		}
+		whole.WriteString(strings.TrimRight(strings.TrimSuffix(part, mark), " \t"))
+		if len(r.rest) == 0 || cutPrompt(r.rest[0].text).definite() {
+			return whole.String()
+		}
+		if part = strings.TrimLeft(t.tidy(withoutMorePrompt(r.take(), first)), " \t"); part != "" {
+			whole.WriteString(" ")
+		}
+	}
+}
+
+func (r *reader) isWrapped(command string) bool {
+	return wrappedArguments.MatchString(r.rest[0].text) && (strings.Contains(command, "--cluster ") || strings.Contains(command, "redis-trib"))
+}
+
+// withoutMorePrompt removes the "> " from a command's later line, unless it must be a redirection.
+func withoutMorePrompt(text string, first style) string {
+	p := cutPrompt(text)
+	if p.style == barePrompt && (first != noPrompt || !redirectionAlone.MatchString(p.command)) {
+		return p.command
+	}
+	return text
+}
+
+// statement gathers the lines of one shell command: a loop, a here-document, a quote that spans lines.
+type statement struct {
+	*reader
+	first  prompted
+	tidier tidier
+	lines  []string
+	// code is the lines that are not here-documents, and delimiters ends those that are still open.
+	code       []string
+	delimiters []string
+	cutOff     bool
+}
+
+func (r *reader) readShellCommand(p prompted) {
+	s := &statement{reader: r, first: p, tidier: tidier{report: r.note}}
+	start := r.number
+	_, _ = lang.Read(s.addCode(p.command), s.next) // the shell will report a mistake in its own words
+	r.number = start
+	if s.cutOff {
+		r.note(Unfinished, s.lines[0], "")
+	}
+	code := strings.Join(s.code, "\n")
+	if s.cutOff && len(r.rest) > 0 || r.hasPlaceholder(code) {
+		return
+	}
+	r.checkVariables(code)
+	r.emitShell(s.lines)
+}
+
+func (s *statement) next() (string, bool) {
+	if len(s.rest) == 0 || s.tidier.quote != 0 && cutPrompt(s.rest[0].text).definite() {
+		s.cutOff = true
+		return "", false
+	}
+	text := s.take()
+	if len(s.delimiters) > 0 {
+		return s.addBody(text), true
+	}
+	if p := cutPrompt(text); p.style == shellPrompt {
+		return s.addCode(p.command), true
+	}
+	return s.addCode(withoutMorePrompt(text, s.first.style)), true
+}
+
+func (s *statement) addCode(text string) string {
+	inQuote := s.tidier.quote != 0
+	if text = s.joined(&s.tidier, text, s.first.style); !inQuote {
+		text = strings.TrimLeft(text, " \t")
+	}
+	for _, m := range hereDocument.FindAllStringSubmatch(text, -1) {
+		if strings.Contains(unquoted(text), "<<") && !strings.Contains(text, "((") {
+			s.delimiters = append(s.delimiters, m[1])
+		}
+	}
+	s.code, s.lines = append(s.code, text), append(s.lines, text)
+	return text
+}
+
+// addBody keeps a line of a here-document as it is, but for the margin that the whole block has.
+func (s *statement) addBody(text string) string {
+	if s.first.style == noPrompt {
+		text = withoutMargin(text, s.first.prompt)
+	} else {
+		text = withoutMorePrompt(withoutMargin(text, indentation.FindString(s.first.prompt)), s.first.style)
+	}
+	if strings.TrimSpace(text) == s.delimiters[0] {
+		text, s.delimiters = s.delimiters[0], s.delimiters[1:]
+	}
+	s.lines = append(s.lines, text)
+	return text
+}
+
+var (
+	assignment   = regexp.MustCompile(`\b(\w+)\+?=|\b(?:for|read(?: -r)?) +(\w+)`)
+	variable     = regexp.MustCompile(`\$(?:([A-Z][A-Z\d_]+)\b|\{([A-Z][A-Z\d_]+)\})`)
+	singleQuoted = regexp.MustCompile(`'[^']*'`)
+)
+
+func assignedVariables(text string) map[string]bool {
+	names := map[string]bool{"HOME": true, "PWD": true, "PATH": true, "USER": true, "RANDOM": true}
+	if strings.Contains(text, "$") {
+		for _, m := range assignment.FindAllStringSubmatch(text, -1) {
+			names[m[1]+m[2]] = true
+		}
+	}
+	return names
+}
+
+// checkVariables looks only at names in capitals, which tutorials expect the reader to have set.
+func (r *reader) checkVariables(code string) {
+	for _, m := range variable.FindAllStringSubmatch(singleQuoted.ReplaceAllString(code, ""), -1) {
+		if name := m[1] + m[2]; !r.assigned[name] {
+			r.note(UnsetVariable, "$"+name, "")
+		}
+	}
+}

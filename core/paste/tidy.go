@@ -1,0 +1,238 @@
+package paste
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// tidier undoes what word processors and web pages do to a command, and drops its remark. It leaves
+// alone whatever is inside straight quotes, which is data.
+type tidier struct {
+	// redis is set for a line of redis-cli, where options are rare and # is an ordinary character.
+	redis bool
+	// quote is the straight quote that is open. It carries over to a command's next line.
+	quote  byte
+	report func(kind Kind, was, now string)
+
+	out  []byte
+	rest string
+}
+
+func (t *tidier) tidy(text string) string {
+	for t.out, t.rest = nil, text; t.rest != ""; {
+		if t.quote != 0 {
+			t.quoted()
+		} else if !t.remark() && !t.backslash() && !t.entity() && !t.dash() && !t.curlyQuotes() {
+			t.character()
+		}
+	}
+	if t.quote != 0 {
+		return string(t.out)
+	}
+	return strings.TrimRight(string(t.out), " \t")
+}
+
+func (t *tidier) keep(n int) { t.replace(n, t.rest[:n]) }
+
+func (t *tidier) replace(n int, now string) { t.out, t.rest = append(t.out, now...), t.rest[n:] }
+
+func (t *tidier) repair(kind Kind, was, now string) {
+	t.report(kind, was, now)
+	t.replace(len(was), now)
+}
+
+func (t *tidier) atWordStart() bool { return len(t.out) == 0 || t.after(" \t") }
+
+func (t *tidier) after(chars string) bool {
+	return len(t.out) > 0 && strings.IndexByte(chars, t.out[len(t.out)-1]) >= 0
+}
+
+func (t *tidier) quoted() {
+	switch c := t.rest[0]; {
+	case c == '\\' && (t.quote == '"' || t.redis):
+		t.keep(min(2, len(t.rest)))
+	case c == t.quote:
+		t.quote = 0
+		fallthrough
+	default:
+		t.keep(1)
+	}
+}
+
+func (t *tidier) character() {
+	switch c, size := utf8.DecodeRuneInString(t.rest); {
+	case c == '"' || c == '\'':
+		t.quote = byte(c)
+		t.keep(1)
+	case c != ' ' && unicode.Is(unicode.Zs, c):
+		t.report(OddSpace, fmt.Sprintf("%U", c), " ")
+		t.replace(size, " ")
+	case strings.ContainsRune(invisibles, c):
+		t.report(Invisible, fmt.Sprintf("%U", c), "")
+		t.replace(size, "")
+	default:
+		t.keep(size)
+	}
+}
+
+// invisibles leaves out the joiners, which emoji and some scripts need.
+const invisibles = "\u200b\u200e\u200f\u2060\ufeff\u00ad"
+
+// A remark in redis-cli must be set apart, because #ff0000 and a final # are data.
+var (
+	shellRemark = regexp.MustCompile(`^(?:#|//(?:\s|[^\x00-\x7f])|<--|←)`)
+	redisRemark = regexp.MustCompile(`^(?:(?:#+|//|=>)[\s\p{Zs}]+\S|//[^\x00-\x7f]|<--|←)`)
+)
+
+func (t *tidier) remark() bool {
+	if !t.atWordStart() || strings.IndexByte("#/<=\xe2", t.rest[0]) < 0 {
+		return false
+	}
+	found := shellRemark.MatchString(t.rest)
+	if t.redis {
+		before := strings.ToLower(string(t.out[max(len(t.out)-5, 0):]))
+		found = redisRemark.MatchString(t.rest) && before != " get " || t.rest[0] == '#' && len(t.rest) > 1 && strings.HasSuffix(before, "  ")
+	}
+	if found {
+		t.repair(Remark, t.rest, "")
+	}
+	return found
+}
+
+// backslash mends one that has a space after it. It is left over from a line end that was lost, or
+// stands before a line end, where a shell would not continue.
+func (t *tidier) backslash() bool {
+	if t.rest[0] != '\\' {
+		return false
+	}
+	after := strings.TrimLeftFunc(t.rest[1:], unicode.IsSpace)
+	switch spaced := len(after) < len(t.rest)-1; {
+	case spaced && (after == "" || after[0] == '#'):
+		t.report(Continuation, "", "")
+		t.replace(len(t.rest), `\`)
+	case spaced && t.atWordStart() && !t.redis:
+		t.report(Continuation, "", "")
+		t.rest = after
+	default:
+		_, size := utf8.DecodeRuneInString(t.rest[1:])
+		t.keep(1 + size)
+	}
+	return true
+}
+
+var (
+	entities     = regexp.MustCompile(`^&(?:gt|lt|amp|nbsp|#\d{2,5}|#x[\da-fA-F]{2,4});`)
+	entityQuotes = regexp.MustCompile(`^(?:&quot;|&#0?34;)(.{0,1000}?)(?:&quot;|&#0?34;)|^(?:&apos;|&#0?39;|&#x27;)(.{0,1000}?)(?:&apos;|&#0?39;|&#x27;)`)
+)
+
+var (
+	namedEntities  = strings.NewReplacer("&gt;", ">", "&lt;", "<", "&amp;", "&", "&nbsp;", " ", "&quot;", `"`, "&apos;", "'")
+	numberedEntity = regexp.MustCompile(`&#(?:\d{2,5}|x[\da-fA-F]{2,4});`)
+)
+
+// decodeEntities knows the few that commands suffer from. Package html's table would add much to the download.
+func decodeEntities(s string) string {
+	return namedEntities.Replace(numberedEntity.ReplaceAllStringFunc(s, func(entity string) string {
+		digits, base := strings.Trim(entity, "&#;"), 10
+		if digits[0] == 'x' {
+			digits, base = digits[1:], 16
+		}
+		code, _ := strconv.ParseInt(digits, base, 32)
+		return string(rune(code))
+	}))
+}
+
+func (t *tidier) entity() bool {
+	if t.rest[0] != '&' {
+		return false
+	}
+	if was := entityQuotes.FindString(t.rest); was != "" {
+		t.repair(Entity, was, decodeEntities(was))
+		return true
+	}
+	was := entities.FindString(t.rest)
+	if was == "" {
+		return false
+	}
+	now := decodeEntities(was)
+	switch c, _ := utf8.DecodeRuneInString(now); {
+	case unicode.IsSpace(c) || unicode.IsControl(c):
+		now = " "
+	case strings.ContainsRune(longDashes, c) && t.atWordStart():
+		now = hyphensFor(t.rest[len(was):])
+	}
+	t.repair(Entity, was, now)
+	return true
+}
+
+const longDashes = "‐‑‒–—―−－"
+
+var (
+	dashedWord  = regexp.MustCompile(`^(?:[` + longDashes + `]-?|-[` + longDashes + `])[` + longDashes + `]?([A-Za-z\d]+)`)
+	optionSoFar = regexp.MustCompile(`(?:^|[\s/])(?:--[a-z-]+|redis|valkey|add|del)$`)
+)
+
+func (t *tidier) dash() bool {
+	c, size := utf8.DecodeRuneInString(t.rest)
+	if c != '-' && !strings.ContainsRune(longDashes, c) {
+		return false
+	}
+	if !t.atWordStart() {
+		inOption := c != '-' && !t.redis && optionSoFar.Match(t.out[max(len(t.out)-40, 0):])
+		if inOption {
+			t.repair(Dash, t.rest[:size], "-")
+		}
+		return inOption
+	}
+	m := dashedWord.FindStringSubmatch(t.rest)
+	if m == nil || t.redis && !isNumber(m[1]) {
+		return false
+	}
+	t.repair(Dash, m[0], hyphensFor(m[1])+m[1])
+	return true
+}
+
+var longOption = regexp.MustCompile(`^[a-z]{3}`)
+
+// hyphensFor tells --cluster from -c, -ef and -1.
+func hyphensFor(option string) string {
+	if longOption.MatchString(option) {
+		return "--"
+	}
+	return "-"
+}
+
+func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" }
+
+// Editors often curl the wrong way, so any quote of a family closes, if it ends a word.
+var (
+	curlyDouble = regexp.MustCompile(`^[“”„«](.*?)[“”»"]([\s\p{Zs};|)&]|$)`)
+	curlySingle = regexp.MustCompile(`^[‘’‚](.*?)[‘’']([\s\p{Zs};|)&]|$)`)
+	shortOption = regexp.MustCompile(` -[A-Za-z]$`)
+)
+
+func (t *tidier) curlyQuotes() bool {
+	const longest = 4096
+	if t.rest[0] < utf8.RuneSelf || !t.atWordStart() && !t.after("=(") && !shortOption.Match(t.out[max(len(t.out)-3, 0):]) {
+		return false
+	}
+	head, quote := t.rest[:min(len(t.rest), longest)], `"`
+	m := curlyDouble.FindStringSubmatch(head)
+	if m == nil {
+		m, quote = curlySingle.FindStringSubmatch(head), "'"
+	}
+	if m == nil {
+		return false
+	}
+	escaped := `\` + quote
+	if quote == "'" && !t.redis {
+		escaped = `'\''`
+	}
+	inside := strings.NewReplacer(`\"`, `\"`, quote, escaped).Replace(m[1])
+	t.repair(CurlyQuotes, strings.TrimSuffix(m[0], m[2]), quote+inside+quote)
+	return true
+}
