@@ -35,8 +35,8 @@ type Node interface {
 	// HasKeys reports whether a slot holds keys, and DropKeys deletes those of several.
 	HasKeys(slot.Slot) bool
 	DropKeys(*slot.Set)
-	// Unsubscribe ends the subscriptions to the shard channels of slots that have left the shard.
-	Unsubscribe(*slot.Set)
+	// Release says that slots have left the shard, which ends the subscriptions to their channels.
+	Release(*slot.Set)
 	// Deliver hands a published message to the local subscribers.
 	Deliver(channel, payload string, sharded bool)
 }

@@ -39,3 +39,6 @@ func (c *Cluster) takeEpoch(epoch uint64, rival *Peer, why trace.Reason) {
 	c.mustSave(durably)
 	c.claimCause = c.trace.Lead(trace.Event{Kind: trace.EpochRaised, Epoch: epoch, Peer: rival.Name(), Reason: why})
 }
+
+// OwnEpoch returns the node's configEpoch. A replica has one too, although it shows its master's.
+func (c *Cluster) OwnEpoch() uint64 { return c.me.configEpoch }

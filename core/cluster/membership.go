@@ -125,7 +125,7 @@ func (c *Cluster) Reset(hard bool) {
 	c.claimCause = c.trace.Lead(trace.Event{Kind: trace.NodeRemoved, Count: len(c.peers) - 1, Reason: trace.ResetCommand})
 	c.endManualFailover()
 	c.election, c.migrating, c.importing, c.bans = election{}, nil, nil, nil
-	c.node.Unsubscribe(c.me.head().slots)
+	c.node.Release(c.me.head().slots)
 	if c.me.IsReplica() {
 		c.markMaster(c.me)
 		c.node.Promote()

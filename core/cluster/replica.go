@@ -24,7 +24,7 @@ func (c *Cluster) followSuccessor(master *Peer) {
 
 func (c *Cluster) follow(master *Peer, why trace.Reason) {
 	c.claimCause = c.trace.Lead(trace.Event{Kind: trace.BecameReplica, Subject: master.Name(), Reason: why})
-	c.node.Unsubscribe(difference(c.me.head().slots, master.slots))
+	c.node.Release(difference(c.me.head().slots, master.slots))
 	c.closeSlotsWith(nil)
 	c.markReplica(c.me)
 	c.setMaster(c.me, master)

@@ -62,7 +62,7 @@ func (c *Cluster) transfer(slots *slot.Set, from, to *Peer, why trace.Reason) {
 		c.receiveSlots(to, slots)
 	}
 	if from == c.me.head() {
-		c.node.Unsubscribe(slots)
+		c.node.Release(slots)
 	}
 	c.slotMap += weight(slots) * (to.key() - from.key())
 	c.recount()
