@@ -35,7 +35,7 @@ func (c *Cluster) onReport(by, p *Peer, cause trace.ID) {
 	c.expireReports(p)
 	i := slices.IndexFunc(notes.reports, func(r report) bool { return r.by == by })
 	if i < 0 {
-		i, notes.reports = len(notes.reports), append(notes.reports, report{by: by})
+		i, notes.reports = len(notes.reports), append(notes.reports, report{by: by, at: c.now})
 		notes.reports[i].event = c.traceReport(by, p, cause)
 		c.verbose("Node %v reported node %v as not reachable.", by, p)
 	}
