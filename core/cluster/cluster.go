@@ -69,6 +69,8 @@ type Cluster struct {
 	election election
 	manual   manualFailover
 	watch    watchList
+	// firstDials is when the links are first dialled, without waiting for a tick.
+	firstDials clock.Time
 
 	outbox  []envelope
 	unsaved urgency
@@ -109,8 +111,11 @@ func (c *Cluster) Tick() {
 }
 
 // Settle ends a step. It must run before the node's replies leave, since they too may promise what is
-// in nodes.conf.
-func (c *Cluster) Settle() {
+// in nodes.conf. It returns when it wants another step, the regular tick aside.
+func (c *Cluster) Settle() clock.Time {
+	if c.now >= c.firstDials {
+		c.dialAll()
+	}
 	if c.manual.catchingUp() {
 		c.checkCaughtUp()
 	}
@@ -124,6 +129,7 @@ func (c *Cluster) Settle() {
 	if len(c.outbox) > 0 {
 		c.flush()
 	}
+	return c.firstDials
 }
 
 // Configure takes up the settings that say how the node presents itself.

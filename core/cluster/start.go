@@ -166,8 +166,15 @@ func (c *Cluster) Start() {
 	if master := c.me.master; master != nil && master.reachable() {
 		c.node.Follow(master.node.IP, master.node.Port)
 	}
+	c.firstDials = c.now.Add(time.Microsecond) // so that nodes that start together are all listening
+}
+
+func (c *Cluster) dialAll() {
+	c.firstDials = clock.Never
 	for _, p := range c.peers {
-		c.connect(p)
+		if p.reachable() && !p.linked() {
+			c.dial(p)
+		}
 	}
 }
 

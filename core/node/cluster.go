@@ -57,12 +57,12 @@ func (n *Node) tickCluster() {
 	}
 }
 
-// settleCluster ends a step. The regular tick is the only timer that the cluster needs.
+// settleCluster ends a step, and returns when it next wants to run, the regular tick aside.
 func (n *Node) settleCluster() clock.Time {
-	if n.cluster != nil {
-		n.cluster.Settle()
+	if n.cluster == nil {
+		return clock.Never
 	}
-	return clock.Never
+	return n.cluster.Settle()
 }
 
 // configureCluster runs after each CONFIG SET.
