@@ -48,7 +48,13 @@ func Show(page screen.Page) *Window {
 	w.listen()
 	w.Refresh()
 	w.adoptTyping()
+	document.Get("body").Call("toggleAttribute", "data-running", true)
 	return w
+}
+
+// PrefersStill reports whether the user has asked the system for reduced motion.
+func PrefersStill() bool {
+	return window.Call("matchMedia", "(prefers-reduced-motion: reduce)").Get("matches").Bool()
 }
 
 // Refresh paints the page now and wakes it. Call it after changing the page from a goroutine.

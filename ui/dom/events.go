@@ -74,6 +74,9 @@ func selecting() bool { return document.Call("getSelection").Get("type").String(
 
 func (w *Window) input(native js.Value) {
 	field, e := bound(native.Get("target"), "data-input")
+	if e.Action != "" && field.Get("nodeName").String() == "FORM" {
+		e.Form = fields(field)
+	}
 	w.send(js.Null(), withText(e, field))
 }
 
@@ -174,16 +177,18 @@ func (w *Window) paste(native js.Value) {
 }
 
 func (w *Window) submit(native js.Value) {
-	form, e := bound(native.Get("target"), "data-submit")
-	if e.Action == "" {
-		return
+	if form, e := bound(native.Get("target"), "data-submit"); e.Action != "" {
+		e.Form = fields(form)
+		w.send(native, e)
 	}
-	e.Form = map[string]string{}
+}
+
+func fields(form js.Value) map[string]string {
+	values := map[string]string{}
 	each(window.Get("Array").Call("from", window.Get("FormData").New(form)), func(field js.Value) {
-		e.Form[field.Index(0).String()] = field.Index(1).String()
+		values[field.Index(0).String()] = field.Index(1).String()
 	})
-	native.Call("preventDefault")
-	w.send(native, e)
+	return values
 }
 
 func (w *Window) cancel(native js.Value) {

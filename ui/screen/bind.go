@@ -8,7 +8,8 @@ func Arg(arg string) g.Node { return g.Attr("data-arg", arg) }
 // OnClick runs an action on a click. Enter and Space click an element whose role is button.
 func OnClick(action, arg string) g.Node { return g.Group{g.Attr("data-click", action), Arg(arg)} }
 
-// OnInput runs an action with a field's Value and Caret whenever its text changes.
+// OnInput runs an action with a field's Value and Caret whenever its text changes. On a form, it
+// gives the whole Form.
 func OnInput(action string) g.Node { return g.Attr("data-input", action) }
 
 // OnKey runs an action with each Key pressed within the element, unless an input method is

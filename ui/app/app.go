@@ -1,0 +1,135 @@
+// Package app is the frame of the page. Components plug into it: each puts its HTML in a Place,
+// names the actions that it handles, and keeps its own state. What several of them share is here.
+package app
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	g "maragu.dev/gomponents"
+
+	"github.com/slotlab/slotlab/core/scenario"
+	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/ui/player"
+	"github.com/slotlab/slotlab/ui/screen"
+	"github.com/slotlab/slotlab/ui/words"
+)
+
+// App is a screen.Page.
+type App struct {
+	Player *player.Player
+	Words  *words.Catalog
+	Store  Store
+
+	// Event and Node are selected, Terminal is the one being typed in, and ViewAs names the node or
+	// client whose beliefs the stage shows.
+	Event                  trace.ID
+	Node, Terminal, ViewAs string
+	// Still says that the user prefers reduced motion.
+	Still bool
+	// Narrow says that the panes take turns, as on a phone.
+	Narrow bool
+	// Modes become classes of the page, for style sheets to rearrange it by.
+	Modes []string
+
+	Guides, Inspectors Deck
+
+	places   [placeCount][]func() g.Node
+	handlers map[string][]func(screen.Event) bool
+	frames   []func()
+	more     []func() Item
+	overlays
+	pane    Pane
+	actions int
+	painter screen.Painter
+	frame   screen.Frame
+}
+
+// New returns a page with no components.
+func New(p *player.Player, store Store) *App {
+	a := &App{Player: p, Store: store, Terminal: scenario.DefaultTerminal, pane: TerminalPane}
+	a.handlers = map[string][]func(screen.Event) bool{}
+	a.mountLayout()
+	a.mountOverlays()
+	a.On("select", func(e screen.Event) {
+		if id, err := strconv.ParseUint(e.Arg, 10, 64); err == nil && !e.Selecting {
+			a.Event = trace.ID(id)
+		}
+	})
+	return a
+}
+
+// On adds a handler of an action. Several components may handle the same one.
+func (a *App) On(action string, handle func(screen.Event)) {
+	a.Offer(action, func(e screen.Event) bool { handle(e); return true })
+}
+
+// Offer adds a handler that may decline, and so leave a key or a paste to the browser.
+func (a *App) Offer(action string, handle func(screen.Event) bool) {
+	a.handlers[action] = append(a.handlers[action], handle)
+}
+
+// EachFrame adds work to be done whenever the player has moved on.
+func (a *App) EachFrame(work func()) { a.frames = append(a.frames, work) }
+
+// Do runs an action as if it had been clicked. It is how one component calls on another.
+func (a *App) Do(action, arg string) { a.dispatch(screen.Event{Action: action, Arg: arg}) }
+
+func (a *App) dispatch(e screen.Event) (used bool) {
+	for _, handle := range a.handlers[e.Action] {
+		used = handle(e) || used
+	}
+	a.Changed()
+	return used
+}
+
+// Handle carries out an action of the user's.
+func (a *App) Handle(e screen.Event) bool {
+	if e.Key == "" && e.Width == 0 {
+		a.closeMenu()
+	}
+	return a.dispatch(e)
+}
+
+// Advance lets time pass.
+func (a *App) Advance(elapsed time.Duration) bool {
+	busy := a.Player.Advance(elapsed)
+	for _, work := range a.frames {
+		work()
+	}
+	return a.ageNotice(elapsed) || busy
+}
+
+// Paint returns the page in regions, within the element whose ID is "page".
+func (a *App) Paint() screen.Frame {
+	frame := a.frame
+	frame.Patches, a.frame = a.painter.Paint("page", a.Render), screen.Frame{}
+	return frame
+}
+
+// Changed tells the page that some state has changed outside an action.
+func (a *App) Changed() { a.actions++ }
+
+// Calm is a region that is rendered after each action and each new view, rather than in every frame.
+func (a *App) Calm(id string, content func() g.Node) g.Node {
+	return screen.Memo(id, strconv.Itoa(a.actions+a.Player.Version()), content)
+}
+
+// Edit replaces the text of a field.
+func (a *App) Edit(id, text string, caret int) {
+	a.frame.Edits = append(a.frame.Edits, screen.Edit{ID: id, Text: text, Caret: caret})
+}
+
+// Focus gives the keyboard to the element that a CSS selector finds.
+func (a *App) Focus(selector string) { a.frame.Focus = selector }
+
+// InMode reports whether the page is in a mode.
+func (a *App) InMode(mode string) bool { return slices.Contains(a.Modes, mode) }
+
+// SetMode enters or leaves a mode.
+func (a *App) SetMode(mode string, on bool) {
+	if a.Modes = slices.DeleteFunc(a.Modes, func(m string) bool { return m == mode }); on {
+		a.Modes = append(a.Modes, mode)
+	}
+}

@@ -1,0 +1,157 @@
+package player
+
+import (
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/slotlab/slotlab/core/clock"
+)
+
+const (
+	// playSlice and seekSlice are the engine's share of a frame.
+	playSlice = 10 * time.Millisecond
+	seekSlice = 25 * time.Millisecond
+	// lookEvery is how stale the view may get while nothing notable happens.
+	lookEvery = 100 * time.Millisecond
+	// answerLimit is how far a paused player runs on for a terminal's answer, in each frame.
+	answerLimit = 20 * time.Millisecond
+	// stepsPerCheck spaces out readings of the wall clock, each of which is a call to JavaScript.
+	stepsPerCheck = 16
+)
+
+// Advance does one frame's work, and reports whether there is more.
+func (p *Player) Advance(elapsed time.Duration) bool {
+	switch {
+	case p.failure != "":
+	case p.Seeking():
+		p.guard(p.seek)
+	case p.playing:
+		p.guard(func() { p.play(elapsed) })
+	case p.awaited != "":
+		p.guard(p.answer)
+	}
+	if p.take.now >= p.furthest.now && p.take.applied >= p.furthest.applied {
+		p.furthest = p.take
+	}
+	return p.failure == "" && (p.Seeking() || p.playing || p.awaited != "")
+}
+
+// guard turns a panic in the engine into a Failure, so that the script outlives it.
+func (p *Player) guard(work func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p.failure, p.playing, p.target, p.queue = fmt.Sprint(cause), false, 0, nil
+			p.version++
+		}
+	}()
+	work()
+}
+
+func (p *Player) seek() {
+	known := p.furthest.lastBeat()
+	found := func() bool { return p.hunting && p.take.lastBeat() > known }
+	if p.run(p.target, seekSlice, found) {
+		if found() {
+			p.stepped = p.take.beatAfter(known)
+		}
+		p.target, p.hunting = 0, false
+	}
+	p.take.director.Skip()
+	p.look()
+}
+
+func (p *Player) play(elapsed time.Duration) {
+	director := &p.take.director
+	director.Advance(elapsed)
+	holding := func() bool {
+		if p.Speed != Auto || p.hurried() {
+			director.Skip()
+		}
+		return director.Holding()
+	}
+	p.rested, p.sinceLook, p.awaited = p.rested+elapsed, p.sinceLook+elapsed, ""
+	if holding() {
+		p.rested = 0
+		if !p.hurried() {
+			return
+		}
+	}
+	speed := p.Speed
+	if speed == Auto {
+		speed = director.Speed(p.View())
+	}
+	p.run(p.take.now.Add(time.Duration(float64(elapsed)*speed)), playSlice, holding)
+	if p.take.stirred || p.sinceLook >= lookEvery {
+		p.look()
+	}
+}
+
+// answer runs a paused world until the awaited terminal reads again.
+func (p *Player) answer() {
+	idle := func() bool { return p.Idle(p.awaited) }
+	if p.run(p.take.now.Add(answerLimit), playSlice, idle) && idle() {
+		p.awaited = ""
+	}
+	p.take.director.Skip()
+	p.look()
+}
+
+func (p *Player) look() {
+	p.take.look()
+	p.sinceLook = 0
+	p.version++
+}
+
+// run plays up to limit, or to the end of the instant in which stop comes true. It reports false if
+// its share of the frame ran out first.
+func (p *Player) run(limit clock.Time, share time.Duration, stop func() bool) bool {
+	deadline := time.Now().Add(share)
+	for steps := 1; ; steps++ {
+		if stop() {
+			limit = p.take.now
+		}
+		if !p.step(limit) {
+			return true
+		}
+		if steps%stepsPerCheck == 0 {
+			runtime.Gosched() // on wasm's one thread, the collector works only when it is let
+			if time.Now().After(deadline) {
+				return false
+			}
+		}
+	}
+}
+
+// step does the next thing that is due by limit. An input comes after all else in its instant, so
+// that it makes no difference where frames happen to end.
+func (p *Player) step(limit clock.Time) bool {
+	t := p.take
+	defer func() { t.now = t.engine.Now() }()
+	if len(p.queue) > 0 && (!p.Seeking() || p.hunting) {
+		if t.engine.Step(t.now) {
+			return true
+		}
+		if i := p.due(); i >= 0 && !p.scripted(t.now) {
+			p.commit(i)
+		}
+	}
+	if !p.scripted(limit) {
+		return t.engine.Step(limit)
+	}
+	if in := p.script.Inputs[t.applied]; !t.engine.Step(in.At) {
+		t.applied++
+		t.stirred = true
+		if in.Interrupt {
+			t.engine.Interrupt(in.Terminal)
+		} else {
+			t.engine.Input(in.Terminal, in.Line)
+		}
+	}
+	return true
+}
+
+// scripted reports whether the script has an input to be played by limit.
+func (p *Player) scripted(limit clock.Time) bool {
+	return p.take.applied < len(p.script.Inputs) && p.script.Inputs[p.take.applied].At <= limit
+}

@@ -1,0 +1,104 @@
+package terminal
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"github.com/slotlab/slotlab/core/paste"
+	"github.com/slotlab/slotlab/core/shell"
+	"github.com/slotlab/slotlab/ui/player"
+	"github.com/slotlab/slotlab/ui/screen"
+	"github.com/slotlab/slotlab/ui/widget"
+)
+
+const (
+	// maxRepairs is how many of a paste's repairs are listed.
+	maxRepairs = 12
+	// adviceLines is how far back the last command is looked for.
+	adviceLines = 60
+)
+
+func (t *terminal) read(text string) paste.Result {
+	return paste.Read(text, paste.Terminal{Prompt: t.prompt(), IsRedisCommand: t.vocabulary().IsRedisCommand, Nodes: t.Nodes()})
+}
+
+// paste runs a block at once. A single line waits in the field, repaired, and a piece of a line is
+// left to the browser.
+func (t *terminal) paste(e screen.Event) bool {
+	draft, block := t.tab().draft, strings.ContainsAny(strings.TrimSpace(e.Value), "\r\n")
+	if !block && draft != "" {
+		return false
+	}
+	switch r := t.read(draft + e.Value); {
+	case block || len(r.Lines) > 1:
+		t.setDraft("", 0)
+		t.enterPasted(r)
+	case len(r.Lines) == 1:
+		t.setDraft(r.Lines[0], len(r.Lines[0]))
+		t.tab().repairs = r.Notes
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *terminal) enterPasted(r paste.Result) {
+	t.Event, t.tab().repairs = 0, r.Notes
+	entries := make([]player.Entry, len(r.Lines))
+	for i, line := range r.Lines {
+		entries[i] = player.Entry{Terminal: t.Terminal, Line: line}
+	}
+	t.remember(r.Lines[max(0, len(r.Lines)-MaxHistory):]...)
+	t.Player.Enter(entries...)
+}
+
+func (t *terminal) repairs() g.Node {
+	notes := t.tab().repairs
+	if len(notes) == 0 {
+		return nil
+	}
+	return h.Div(h.ID("terminal-repairs"), h.Class("note"),
+		h.Div(h.P(g.Text(t.say("repairs"))),
+			h.Ul(g.Map(notes[:min(len(notes), maxRepairs)], t.repair),
+				g.If(len(notes) > maxRepairs, h.Li(g.Text(t.Words.Count("words.more", len(notes)-maxRepairs)))))),
+		widget.IconButton(widget.Close, t.Words.Say("app.dismiss"), "terminal-dismiss", ""))
+}
+
+func (t *terminal) repair(n paste.Note) g.Node {
+	return h.Li(g.If(n.Line > 0, g.Text(t.say("line", "n", strconv.Itoa(n.Line))+" ")), t.Words.Rich("terminal.repair."+string(n.Kind), "was", n.Was, "now", n.Now))
+}
+
+// advice offers to set the scene for a tutorial's command that has just failed for lack of it.
+func (t *terminal) advice() g.Node {
+	if t.prompt() == "" || t.Player.Seeking() {
+		return nil
+	}
+	lines, _ := t.visible(t.screen())
+	command, output := lastCommand(lines[max(0, len(lines)-adviceLines):])
+	advice, found := paste.Advise(command, output, t.Player.View())
+	if !found {
+		return nil
+	}
+	key := "terminal.advice." + string(advice.Kind)
+	return h.Div(h.ID("terminal-advice"), h.Class("note"), h.P(t.Words.Rich(key)),
+		widget.Button("terminal-advice", strings.Join(advice.Lines, "\n"), widget.Primary(), g.Text(t.Words.Say(key+".do"))))
+}
+
+// lastCommand returns the last command, with the lines that continued it, and what it printed.
+func lastCommand(lines []player.Line) (command, output string) {
+	for _, l := range slices.Backward(lines) {
+		switch {
+		case !l.Typed:
+			output = l.Text + "\n" + output
+		case l.Prompt == shell.MorePrompt:
+			command = "\n" + l.Text + command
+		default:
+			return l.Text + command, output
+		}
+	}
+	return "", ""
+}

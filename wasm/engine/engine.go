@@ -1,0 +1,34 @@
+// Package engine fits the virtual world to the page. It builds natively too, for the first picture
+// and for tests.
+package engine
+
+import (
+	"github.com/slotlab/slotlab/core/lab"
+	"github.com/slotlab/slotlab/core/node"
+	"github.com/slotlab/slotlab/core/shell/complete"
+	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/ui/player"
+)
+
+// maxHeartbeatNodes is the largest formed cluster in which each PING and PONG is traced. Beyond it
+// they could not be told apart on the stage, and would cost more than the run itself.
+const maxHeartbeatNodes = 100
+
+// Start is a player.Start.
+func Start(seed uint64, sink func(*trace.Event)) player.Engine {
+	world := lab.New(seed)
+	tracer := world.Tracer()
+	tracer.Heartbeats = true
+	tracer.Sink = func(e *trace.Event) {
+		// Deciding by the run alone keeps the IDs of events the same in every replay.
+		if e.Kind == trace.Formed {
+			tracer.Heartbeats = len(e.Names) <= maxHeartbeatNodes
+		}
+		sink(e)
+	}
+	return engine{world}
+}
+
+type engine struct{ *lab.World }
+
+func (engine) Vocabulary(string) complete.Context { return complete.Context{Commands: node.Commands().All()} }
