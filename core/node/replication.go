@@ -5,6 +5,7 @@ import (
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/host"
 	"github.com/slotlab/slotlab/core/node/repl"
+	"github.com/slotlab/slotlab/core/node/slowlog"
 	"github.com/slotlab/slotlab/core/store"
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/view"
@@ -117,11 +118,11 @@ func (r replNode) Now() clock.Time        { return r.n.now }
 func (r replNode) Store() *store.Store    { return r.n.db }
 func (r replNode) Demoted()               { r.n.unblockAll() }
 func (r replNode) Paused() bool           { return r.n.paused() }
-func (r replNode) Durable() (int64, bool) { return r.n.durableOffset() }
+func (r replNode) Durable() (int64, bool) { return r.n.files.Durable() }
 
 func (r replNode) Replace(db *store.Store) {
 	r.n.replaceData(db)
-	r.n.dataReplaced()
+	r.n.files.Replaced()
 }
 
 func (r replNode) Attach(conn host.Conn[[]byte]) repl.Session {
@@ -130,7 +131,8 @@ func (r replNode) Attach(conn host.Conn[[]byte]) repl.Session {
 	return replClient{c}
 }
 
-// replClient is a client as package repl sees it: the link to the master, or a replica.
+// replClient is a client as package repl sees it: the link to the master, or a replica. It also
+// replays the append-only file.
 type replClient struct{ c *client }
 
 func (r replClient) Apply(args [][]byte) command.Error { return r.c.apply(args) }
@@ -143,9 +145,5 @@ func (r replClient) Close()                            { r.c.close() }
 
 func (r replClient) Describe(args [][]byte) *trace.Command {
 	row, err := r.c.n.table.Find(args)
-	described := &trace.Command{Write: err == "" && row.Is(command.Write)}
-	for _, arg := range args[:min(len(args), 8)] {
-		described.Args = append(described.Args, command.Excerpt(arg, previewBytes))
-	}
-	return described
+	return &trace.Command{Args: slowlog.Abridge(args), Write: err == "" && row.Is(command.Write)}
 }

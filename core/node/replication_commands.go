@@ -2,10 +2,8 @@ package node
 
 import (
 	"math"
-	"slices"
 	"strings"
 
-	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/node/repl"
@@ -13,24 +11,21 @@ import (
 	"github.com/slotlab/slotlab/core/slot"
 )
 
-const (
-	// administrative are the flags of a command that reshapes the whole node.
-	administrative = command.Admin | command.NoScript | command.NoAsyncLoading
-	anyState       = command.Loading | command.Stale
-)
+// administrative are the flags of a command that acts on the whole node.
+const administrative = command.Admin | command.NoScript | command.NoAsyncLoading
 
 var replicationCommands = command.InGroup(command.Server,
 	&command.Command{Name: "psync", Arity: -3, Flags: administrative | command.NoMulti, Syntax: "replicationid offset",
 		Summary: "Asks for the stream of writes from an offset on, or else for a snapshot. Replicas send it.", Run: serve((*client).psync)},
 	&command.Command{Name: "sync", Arity: 1, Flags: administrative | command.NoMulti,
 		Summary: "Asks for a snapshot and then the stream of writes.", Run: serve((*client).psync)},
-	&command.Command{Name: "replconf", Arity: -1, Flags: command.Admin | command.NoScript | anyState | command.AllowBusy,
+	&command.Command{Name: "replconf", Arity: -1, Flags: adminFlags | command.AllowBusy,
 		Summary: "Tells a master about its replica: port, abilities, offset.", Run: serve((*client).replconf)},
 	&command.Command{Name: "replicaof", Arity: 3, Flags: administrative | command.Stale, Syntax: "<host port|NO ONE>",
 		Summary: "Makes a standalone node a replica, or a master again.", Run: serve((*client).replicaOf)},
 	&command.Command{Name: "slaveof", Arity: 3, Flags: administrative | command.Stale, Syntax: "<host port|NO ONE>",
 		Summary: "The old name of REPLICAOF.", Run: serve((*client).replicaOf)},
-	&command.Command{Name: "role", Arity: 1, Flags: command.NoScript | anyState | command.Fast,
+	&command.Command{Name: "role", Arity: 1, Flags: command.NoScript | anyTime | command.Fast,
 		Summary: "Says whether the node is a master or a replica, and how far replication has come.",
 		Run:     serve(func(c *client, call *command.Call) { c.n.repl.Role(call.Reply) })},
 	&command.Command{Name: "trimslots", Arity: -5, Flags: command.Write, Syntax: "RANGES numranges startslot endslot [startslot endslot ...]",
@@ -42,7 +37,7 @@ var replicationCommands = command.InGroup(command.Server,
 )
 
 var replicationDebugCommands = []*command.Command{
-	{Name: "debug|change-repl-id", Arity: 2, Flags: command.Admin | command.NoScript | anyState,
+	{Name: "debug|change-repl-id", Arity: 2, Flags: adminFlags,
 		Summary: "Takes a new replication ID, so that the next sync is a full one.",
 		Run:     serve(func(c *client, call *command.Call) { c.n.repl.Disown(); call.Reply.OK() })},
 }
@@ -86,9 +81,7 @@ func (c *client) replconf(call *command.Call) {
 		}
 		c.introduce(call, i)
 	}
-	if !call.Failed() {
-		call.Reply.OK()
-	}
+	acknowledge(call)
 }
 
 func (c *client) takeAck(call *command.Call, i int) {
@@ -161,81 +154,5 @@ func (c *client) trimSlots(call *command.Call) {
 			call.Dirty += c.n.db.DeleteSlot(slot.Slot(s), c.Modified)
 		}
 	}
-	if !call.Failed() {
-		call.Reply.OK()
-	}
+	acknowledge(call)
 }
-
-// waiter is a client in WAIT or WAITAOF.
-type waiter struct {
-	client *client
-	// parked tells this wait from a later one of the same client.
-	parked    *parked
-	satisfied func() bool
-	answer    func()
-}
-
-func (c *client) wait(call *command.Call) {
-	r, offset := c.n.repl, c.wroteUpTo
-	call.Require(!r.IsReplica(), "ERR WAIT cannot be used with replica instances. Please also note that since Redis 4.0 if a replica is configured to be writable (which is not the default) writes to replicas are just local and are not propagated.")
-	wanted := call.Int(1)
-	c.await(call, 2, func() bool { return int64(r.Acked(offset)) >= wanted }, func(w *resp.Writer) { w.Count(r.Acked(offset)) })
-}
-
-func (c *client) waitAOF(call *command.Call) {
-	n, offset := c.n, c.wroteUpTo
-	local, wanted := call.Between(1, 0, 1), call.AtLeast(2, 0, command.ErrNotPositive)
-	waitDeadline(call, 3)
-	call.Require(!n.isReplica(), "ERR WAITAOF cannot be used with replica instances. Please also note that writes to replicas are just local and are not propagated.")
-	call.Require(local == 0 || n.cfg.AppendOnly, errNoAOF)
-	fsynced := func() bool { durable, ok := n.durableOffset(); return ok && durable >= offset }
-	c.await(call, 3, func() bool {
-		return local == 1 && !n.cfg.AppendOnly || int64(bit(fsynced())) >= local && int64(n.repl.Fsynced(offset)) >= wanted
-	}, func(w *resp.Writer) {
-		if local == 1 && !n.cfg.AppendOnly {
-			w.Error(errNoAOF)
-			return
-		}
-		w.Array(2)
-		w.Flag(fsynced())
-		w.Count(n.repl.Fsynced(offset))
-	})
-}
-
-const errNoAOF = "ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled."
-
-// waitDeadline reads word i as milliseconds from now, where zero is for ever.
-func waitDeadline(call *command.Call, i int) clock.Time {
-	ms, now := call.IntOr(i, "ERR timeout is not an integer or out of range"), call.Now()
-	call.Require(ms >= 0, "ERR timeout is negative")
-	call.Require(ms <= math.MaxInt64-now.Milli(), "ERR timeout is out of range")
-	if ms <= 0 || ms >= (clock.Never-now).Milli() {
-		return clock.Never
-	}
-	return now + clock.FromMilli(ms)
-}
-
-// await replies once satisfied, or at the timeout in word i, whichever comes first.
-func (c *client) await(call *command.Call, i int, satisfied func() bool, reply func(*resp.Writer)) {
-	switch deadline := waitDeadline(call, i); {
-	case call.Failed():
-	case satisfied() || !c.mayPark():
-		reply(call.Reply)
-	default:
-		answer := func() { reply(c.output()); c.unpark() }
-		c.park(deadline, answer)
-		c.n.waiters = append(c.n.waiters, waiter{c, c.parked, satisfied, answer})
-		c.n.repl.RequestAcks()
-	}
-}
-
-func (n *Node) answerWaiters() {
-	n.waiters = slices.DeleteFunc(n.waiters, func(w waiter) bool {
-		if w.waiting() && w.satisfied() {
-			w.answer()
-		}
-		return !w.waiting()
-	})
-}
-
-func (w waiter) waiting() bool { return !w.client.closed && w.client.parked == w.parked }

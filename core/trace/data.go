@@ -5,7 +5,7 @@ const (
 	// Replicated: the replica Actor applied Command from its master Peer, and stands at Position.
 	Replicated Kind = "replicated"
 	// SyncStarted: the replica Actor asked its master Peer to continue, and must take a snapshot
-	// instead, for Reason.
+	// instead, for Reason. The master first waits Duration for other replicas.
 	SyncStarted Kind = "sync-started"
 	// Synced: it replaced its data with Count keys from Peer, and stands at Position.
 	Synced Kind = "synced"
@@ -18,6 +18,8 @@ const (
 	HistoryForked Kind = "history-forked"
 	// Loaded: at its start the node read Count keys from its disk, for Reason.
 	Loaded Kind = "loaded"
+	// Persisted: the node's disk now holds its keys as they were Duration ago, in the file that Reason names.
+	Persisted Kind = "persisted"
 	// KeysMigrated: the node moved the keys Names (Count of them, in Slots) to Peer, and was frozen
 	// for Duration.
 	KeysMigrated Kind = "keys-migrated"
@@ -46,7 +48,7 @@ const (
 	MasterUnintelligible Reason = "master-unintelligible"
 )
 
-// Where a starting node's keys came from (Loaded).
+// Where a starting node's keys came from (Loaded), or where they went (Persisted).
 const (
 	FromSnapshot Reason = "from-snapshot"
 	FromAOF      Reason = "from-aof"
