@@ -110,8 +110,11 @@ func (c *client) subscribed() bool { return c.n.broker.Subscribed(c) }
 // Opened never comes: a client's connection is open when it is accepted.
 func (c *client) Opened() {}
 
-// Closed says that the other side has gone.
-func (c *client) Closed(error) { c.close() }
+// Closed says that the other side has gone, or at least has no more to say.
+func (c *client) Closed(error) {
+	c.conn.Close()
+	c.forget()
+}
 
 // closeAfterReply reads no more, and ends the connection once its output has left.
 func (c *client) closeAfterReply() {

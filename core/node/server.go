@@ -62,11 +62,16 @@ func (c *client) flushAll(call *command.Call) {
 
 func (c *client) flushDB(call *command.Call) {
 	call.Require(len(call.Args) == 1 || len(call.Args) == 2 && (call.Is(1, "sync") || call.Is(1, "async")), command.ErrSyntax)
-	if acknowledge(call) {
-		c.n.dirty += int64(c.n.db.Len())
-		c.n.flush()
-		call.Dirty++ // it is replicated even if there was no key
+	if call.Failed() {
+		return
 	}
+	c.n.dirty += int64(c.n.db.Len())
+	c.n.flush()
+	if c.mayPark() {
+		c.pushDeferred() // a caching client hears of its own flush before the reply, as from Redis
+	}
+	call.Dirty++ // it is replicated even if there was no key
+	call.Reply.OK()
 }
 
 func swapDatabases(call *command.Call) {
