@@ -1,16 +1,16 @@
-// Package admin is the cluster manager of redis-cli --cluster.
 package admin
 
 import (
 	"time"
 
 	"github.com/slotlab/slotlab/core/client"
+	"github.com/slotlab/slotlab/core/resp"
 )
 
-// Options is a --cluster command line. The fields after Args are named after their --cluster-* flags.
+// Options is a --cluster command line. The fields after Operands are named after their --cluster-* flags.
 type Options struct {
-	Command string
-	Args    []string
+	Command  string
+	Operands []string
 
 	Replicas, Slots, Pipeline int
 	From, To, MasterID        string
@@ -26,6 +26,8 @@ type Options struct {
 	Verbose        bool
 	Login          client.Login
 	ConnectTimeout time.Duration
+	// Raw writes a reply as redis-cli --raw does, for call.
+	Raw func(resp.Value) []byte
 }
 
 // Defaults are redis-cli's.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/slotlab/slotlab/core/admin"
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/proc"
 	"github.com/slotlab/slotlab/core/resp"
@@ -42,12 +43,25 @@ func (s *session) run() error {
 	switch {
 	case s.mode != nil:
 		return s.mode(s)
+	case s.cluster.Command != "":
+		return s.manage()
 	case s.script != "":
 		return s.eval()
 	case len(s.command) == 0:
 		return s.converse()
 	}
 	return s.once()
+}
+
+func (s *session) manage() error {
+	o := s.cluster
+	o.Login, o.ConnectTimeout = s.login, s.timeout
+	o.Yes = o.Yes || s.Getenv("REDISCLI_CLUSTER_YES") == "1"
+	o.Raw = func(reply resp.Value) []byte { return s.format.appendRaw(nil, reply) }
+	if admin.Run(s.Process, o) != 0 {
+		return errReported
+	}
+	return nil
 }
 
 // once runs the command of the command line.

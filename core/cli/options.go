@@ -66,7 +66,7 @@ func (o *options) parse(args []string) (err error) {
 		case o.cluster.Command == "":
 			o.command, args = args, nil
 		default:
-			o.cluster.Args, args = append(o.cluster.Args, args[0]), args[1:]
+			o.cluster.Operands, args = append(o.cluster.Operands, args[0]), args[1:]
 		}
 	}
 	if err == nil && o.lastFromStdin && o.stdinTag != "" {

@@ -1,0 +1,154 @@
+package admin
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/slotlab/slotlab/core/client"
+	"github.com/slotlab/slotlab/core/resp"
+	"github.com/slotlab/slotlab/core/slot"
+)
+
+// moveSlots migrates slots one at a time, with the commands that redis-cli sends. The target always
+// acts first: it imports before the source sends anyone there, and owns the slot before the source lets
+// go. The commands that close one slot travel with those that open the next, so a slot with a few keys
+// costs three round trips in place of eight.
+func (m *manager) moveSlots(source, target *node, slots []slot.Slot) error {
+	for _, s := range slots {
+		target.setSlot(s, "IMPORTING", source.id)
+		if err := finish(target); err != nil {
+			return err
+		}
+		source.setSlot(s, "MIGRATING", target.id)
+		if err := m.moveKeys(s, source, target); err != nil {
+			return err
+		}
+		if err := m.finishMasters(); err != nil {
+			return err
+		}
+		m.queueOwner(s, target)
+		m.advance()
+	}
+	if err := finish(target); err != nil {
+		return err
+	}
+	return m.finishMasters()
+}
+
+// queueOwner queues for every master the news that owner has the slot.
+func (m *manager) queueOwner(s slot.Slot, owner *node) {
+	for _, n := range m.masters() {
+		n.setSlot(s, "NODE", owner.id)
+		n.slots.Remove(s)
+	}
+	owner.slots.Add(s)
+}
+
+// finishMasters is finish for news of slots. A master that lost its last slot may have turned into a
+// replica, which refuses such news and does not need it.
+func (m *manager) finishMasters() (err error) {
+	masters := m.masters()
+	for _, n := range masters {
+		_ = n.conn.Flush() // finish meets the same broken connection
+	}
+	for _, n := range masters {
+		if failure := finish(n); !refusedWith(failure, "SETSLOT only with masters") {
+			err = cmp.Or(err, failure)
+		}
+	}
+	return err
+}
+
+func refusedWith(err error, text string) bool {
+	refusal, _ := errors.AsType[client.ReplyError](err)
+	return strings.Contains(string(refusal), text)
+}
+
+// moveKeys empties an open slot on the source, after the commands that are queued there.
+func (m *manager) moveKeys(s slot.Slot, source, target *node) error {
+	if m.Command == "rebalance" {
+		m.Printf("#")
+		return m.migrateAll(s, source, target, "")
+	}
+	m.Printf("Moving slot %d from %s to %s: ", s, source, target)
+	defer m.Printf("\n")
+	return m.migrateAll(s, source, target, ".")
+}
+
+func (m *manager) migrateAll(s slot.Slot, source, target *node, markPerKey string) error {
+	list := []string{"CLUSTER", "GETKEYSINSLOT", digits(s), digits(max(m.Pipeline, 1))}
+	batch, err := source.do(list...)
+	for err == nil && len(batch.Elems) > 0 {
+		keys := texts(batch.Elems)
+		source.send(m.migration(target, keys)...)
+		if batch, err = source.do(list...); refusedWith(err, "BUSYKEY") {
+			if err = m.overwrite(source, target, keys); err == nil {
+				batch, err = source.do(list...)
+			}
+		}
+		if err == nil && markPerKey != "" {
+			m.Printf("%s", strings.Repeat(markPerKey, len(keys)))
+		}
+	}
+	return err
+}
+
+func texts(values []resp.Value) []string {
+	list := make([]string, len(values))
+	for i, v := range values {
+		list[i] = v.Text
+	}
+	return list
+}
+
+func (m *manager) migration(target *node, keys []string, options ...string) []string {
+	switch {
+	case m.Login.Password == "":
+	case m.Login.User == "":
+		options = append(options, "AUTH", m.Login.Password)
+	default:
+		options = append(options, "AUTH2", m.Login.User, m.Login.Password)
+	}
+	start := []string{"MIGRATE", target.Host, digits(target.Port), "", "0", digits(m.Timeout)}
+	return slices.Concat(start, options, []string{"KEYS"}, keys)
+}
+
+// overwrite moves keys of which the target has a copy, if the copies are equal or the user allowed it.
+func (m *manager) overwrite(source, target *node, keys []string) error {
+	m.say("\n*** Target key exists")
+	if !m.Replace {
+		if err := m.compare(source, target, keys); err != nil {
+			return err
+		}
+	}
+	m.say("*** Replacing target keys...")
+	return source.run(m.migration(target, keys, "REPLACE")...)
+}
+
+func (m *manager) compare(source, target *node, keys []string) error {
+	m.say("*** Checking key values on both nodes...")
+	digest := append([]string{"DEBUG", "DIGEST-VALUE"}, keys...)
+	ours, err1 := source.do(digest...)
+	theirs, err2 := target.do(digest...)
+	if cmp.Or(m.report(err1), m.report(err2)) != nil || len(ours.Elems) != len(keys) || len(theirs.Elems) != len(keys) {
+		return m.fail("*** Value check failed!")
+	}
+	var different []string
+	for i, key := range keys {
+		if a, b := ours.Elems[i].Text, theirs.Elems[i].Text; a != b && a != noDigest && b != noDigest {
+			different = append(different, key)
+		}
+	}
+	if len(different) == 0 {
+		return nil
+	}
+	return m.fail("*** Found %d key(s) in both source node and target node having different values.\n"+
+		"    Source node: %s\n    Target node: %s\n    Keys(s):\n    - %s\n"+
+		"Please fix the above key(s) manually and try again or relaunch the command \n"+
+		"with --cluster-replace option to force key overriding.", len(different), source, target, strings.Join(different, "\n    - "))
+}
+
+// noDigest is the digest of a key that does not exist.
+const noDigest = "0000000000000000000000000000000000000000"
