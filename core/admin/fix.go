@@ -156,9 +156,10 @@ func (m *manager) drain(s slot.Slot, source, owner *node) error {
 func (m *manager) assign(owner *node, slots ...slot.Slot) error {
 	for batch := range slices.Chunk(slots, slotsPerPipeline) {
 		for _, s := range batch {
-			m.queueOwner(s, owner)
+			owner.setSlot(s, "NODE", owner.id)
 		}
-		if err := owner.run("CLUSTER", "BUMPEPOCH"); err != nil {
+		owner.send("CLUSTER", "BUMPEPOCH")
+		if err := m.announce(owner, batch); err != nil {
 			return err
 		}
 		if err := m.finishMasters(); err != nil {

@@ -115,7 +115,7 @@ func (m *manager) loadPeer(e *cluster.Entry) bool {
 		m.say("[ERR] Unable to load info for node %s", n)
 		return false
 	}
-	if e.Flags.Has(bus.Fail) || e.Flags.Has(bus.NoAddr) {
+	if e.Flags.Has(bus.Failed) || e.Flags.Has(bus.NoAddr) {
 		return false
 	}
 	if m.find(n.id) == nil { // during a handshake a node is listed twice

@@ -16,9 +16,10 @@ import (
 // go. The commands that close one slot travel with those that open the next, so a slot with a few keys
 // costs three round trips in place of eight.
 func (m *manager) moveSlots(source, target *node, slots []slot.Slot) error {
-	for _, s := range slots {
+	var emptied []slot.Slot
+	for i, s := range slots {
 		target.setSlot(s, "IMPORTING", source.id)
-		if err := finish(target); err != nil {
+		if err := m.announce(target, emptied); err != nil {
 			return err
 		}
 		source.setSlot(s, "MIGRATING", target.id)
@@ -28,22 +29,30 @@ func (m *manager) moveSlots(source, target *node, slots []slot.Slot) error {
 		if err := m.finishMasters(); err != nil {
 			return err
 		}
-		m.queueOwner(s, target)
+		target.setSlot(s, "NODE", target.id)
+		emptied = slots[i : i+1]
 		m.advance()
 	}
-	if err := finish(target); err != nil {
+	if err := m.announce(target, emptied); err != nil {
 		return err
 	}
 	return m.finishMasters()
 }
 
-// queueOwner queues for every master the news that owner has the slot.
-func (m *manager) queueOwner(s slot.Slot, owner *node) {
-	for _, n := range m.masters() {
-		n.setSlot(s, "NODE", owner.id)
-		n.slots.Remove(s)
+// announce waits until owner has taken the slots, then queues that news for the other masters.
+func (m *manager) announce(owner *node, slots []slot.Slot) error {
+	if err := finish(owner); err != nil {
+		return err
 	}
-	owner.slots.Add(s)
+	others := without(m.masters(), owner)
+	for _, s := range slots {
+		owner.slots.Add(s)
+		for _, n := range others {
+			n.setSlot(s, "NODE", owner.id)
+			n.slots.Remove(s)
+		}
+	}
+	return nil
 }
 
 // finishMasters is finish for news of slots. A master that lost its last slot may have turned into a
