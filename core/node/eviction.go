@@ -39,6 +39,12 @@ func (n *Node) victim() *store.Entry {
 		return n.db.Coldest(n.cfg.MaxMemorySamples)
 	case "allkeys-random":
 		return n.db.Coldest(1)
+	case "volatile-lru", "volatile-lfu":
+		return n.db.ColdestExpiring(n.cfg.MaxMemorySamples)
+	case "volatile-random":
+		return n.db.ColdestExpiring(1)
+	case "volatile-ttl":
+		return n.db.Soonest()
 	}
 	return nil
 }
