@@ -18,7 +18,7 @@ const (
 	zoomStep = 8
 	zoomMin  = 32
 	// sliver is the least width that a stretch of slots is drawn with.
-	sliver = 2
+	sliver = 3
 )
 
 var allSlots = slot.Range{Last: slot.Count - 1}
@@ -48,7 +48,7 @@ func (p *picture) slotBar() g.Node {
 	edge := -1.0
 	for _, r := range p.runs {
 		// Stretches that fall on the same pixels as the last are left out.
-		if part, box, ok := p.span(r.Range); ok && box.Right() >= edge+sliver/2 {
+		if part, box, ok := p.span(r.Range); ok && box.Right() >= edge+sliver-0.01 {
 			segments, edge = append(segments, p.segment(run{part, r.owner}, box)), box.Right()
 		}
 	}
@@ -77,7 +77,7 @@ func (p *picture) segment(r run, box svg.Box) g.Node {
 	label, start, anchor := "", at(box.X+9, box.Centre().Y), svg.Start
 	if bodyBold.Width(full) <= box.W-14 {
 		label = full
-	} else if smallBold.Width(name) <= box.W-2 {
+	} else if smallBold.Width(name) <= box.W-2 && box.W >= 13 {
 		label, start, anchor = name, box.Centre(), svg.Middle
 	}
 	return svg.Group(class, svg.Click("slot", r.String()), g.If(r.owner != nil, g.Attr("data-drag", "slots")), svg.Title(full),

@@ -195,6 +195,15 @@ func (s *shard) colour() string {
 	return "shard-" + strconv.Itoa(s.index%shardColours)
 }
 
+// Colours gives each node the class that sets --shard to its colour on the stage.
+func Colours(w *view.World) map[string]string {
+	colours := map[string]string{}
+	for name, m := range castOf(w).members {
+		colours[name] = m.shard.colour()
+	}
+	return colours
+}
+
 // inviteClients picks the clients worth showing. Each click has a terminal, and most of those are idle.
 func (p *picture) inviteClients() {
 	wanted := map[string]bool{p.Terminal: true, p.ViewAs: true}

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/slotlab/slotlab/core/bus"
@@ -63,6 +64,7 @@ var cues = map[trace.Kind]cue{
 	trace.Started:     {tone: Plain, hold: hop, weight: major, opens: true, landmark: "mark.start"},
 	trace.Crashed:     {tone: Failure, hold: read, weight: major, opens: true, landmark: "mark.crash"},
 	trace.Exited:      {tone: Failure, hold: hop, weight: major, landmark: "mark.stop"},
+	trace.Removed:     {tone: Plain, weight: major},
 	trace.Paused:      {tone: Redirect, hold: read, weight: major, opens: true, landmark: "mark.pause"},
 	trace.Continued:   {tone: Plain, hold: read, weight: major, opens: true, landmark: "mark.resume"},
 	trace.HostLost:    {tone: Failure, hold: read, weight: decisive, opens: true, landmark: "mark.crash"},
@@ -137,7 +139,7 @@ func stuck(r trace.Reason) bool {
 }
 
 func replyCue(e *trace.Event, c cue) cue {
-	c.tone = toneOf(e)
+	c.tone = ToneOf(e)
 	if c.tone != Success {
 		c.weight = major
 	}
@@ -172,13 +174,11 @@ func voteCue(e *trace.Event, c cue) cue {
 	return c
 }
 
-func introduces(e *trace.Event) bool { return e.Message.Type == bus.Meet }
-
-// toneOf colours a piece of traffic by its outcome.
-func toneOf(e *trace.Event) Tone {
+// ToneOf colours an event, and a reply by its outcome.
+func ToneOf(e *trace.Event) Tone {
 	switch {
 	case e.Kind != trace.Reply:
-		return cues[e.Kind].tone
+		return cmp.Or(cueOf(e).tone, Plain)
 	case e.Reason == trace.Moved || e.Reason == trace.Ask || e.Reason == trace.TryAgain:
 		return Redirect
 	case e.Command.Failed || why.Turned(e):

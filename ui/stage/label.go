@@ -34,7 +34,10 @@ func (p *picture) labeller() *labeller {
 			continue
 		}
 		for _, m := range s.members {
-			l.taken = append(l.taken, m.box)
+			l.taken = append(l.taken, m.box.Grow(-3)) // a label may touch a border, where there is no text
+		}
+		if s.leader != nil {
+			l.taken = append(l.taken, svg.Around(at(s.leader.box.X+3, s.leader.box.Y+1), 18, 18))
 		}
 	}
 	return l
@@ -80,7 +83,7 @@ func (l *labeller) find(r svg.Route, share, width float64) (best svg.Box, found 
 		on := r.At(t)
 		for j, shift := range []svg.Point{{}, {X: -slide}, {X: slide}, {X: beside}, {X: -beside}, {Y: -l.height / 2}, {Y: -l.height - 4}} {
 			box := svg.Around(at(on.X+shift.X, on.Y+shift.Y), width, l.height)
-			cost := 10*math.Abs(t-share) + 1.5*float64((j+1)/2)
+			cost := 10*math.Abs(t-share) + 2*float64((j+1)/2)
 			if cost >= least || !l.area.Holds(box) || slices.ContainsFunc(l.taken, box.Grow(1).Overlaps) {
 				continue
 			}
@@ -97,7 +100,7 @@ func (l *labeller) hidden(box svg.Box) (cost float64) {
 	box = box.Grow(3)
 	for _, point := range l.lines {
 		if box.Holds(svg.Box{X: point.X, Y: point.Y}) {
-			cost += 0.6
+			cost += 0.5
 		}
 	}
 	return cost

@@ -73,11 +73,12 @@ func (p *picture) arrange() {
 	}
 	top, clientHeight, laneMin := p.bar.Bottom()+16, 50.0, 68.0
 	if p.tight {
-		top, clientHeight, laneMin = p.bar.Bottom()+10, 30, min(62, p.room.H/5)
+		top, clientHeight, laneMin = p.bar.Bottom()+13, 30, min(62, p.room.H/5)
 	}
 	area := svg.Box{X: p.margin, Y: top + clientHeight + laneMin, W: p.room.W - 2*p.margin}
 	area.H = p.room.H - 4 - area.Y
 	g := p.chooseGrid(area)
+	g.deepen(area.H - laneMin/16)
 	spare := max(0, area.H-g.height())
 	more := min(spare, laneMax-laneMin)
 	top += (spare - more) / 3
@@ -164,6 +165,14 @@ func (g *grid) wrap(shards []*shard, width float64, most int) {
 			g.rows, used = append(g.rows, nil), g.shardWidth(s)
 		}
 		g.rows[len(g.rows)-1] = append(g.rows[len(g.rows)-1], s)
+	}
+}
+
+// deepen gives spare height to the channel between tiles, until labels fit in it.
+func (g *grid) deepen(height float64) {
+	const roomy = 30
+	for g.form == tile && len(g.rows) == 1 && g.gap < roomy && g.height()+float64(g.depth) < height {
+		g.gap++
 	}
 }
 

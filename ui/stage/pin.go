@@ -135,7 +135,7 @@ func (p *picture) rift(pins []pin, tips []svg.Point) g.Node {
 	y := p.bar.Bottom() + 6
 	d := "M" + at(slices.Min(xs), y).String() + "H" + svg.Number(slices.Max(xs))
 	for _, x := range xs {
-		d += "M" + at(x, y).String() + "V" + svg.Number(p.bar.Y+3)
+		d += "M" + at(x, y).String() + "V" + svg.Number(p.bar.Bottom()-4)
 	}
 	return svg.Path("rift "+Failure.class(), d, g.Attr("id", "rift"))
 }

@@ -39,7 +39,7 @@ func (p *picture) route(from, to string, t track) (svg.Route, bool) {
 // descend leads from a client to a node. Earlier tracks lie further out, so that none cross.
 func (p *picture) descend(c *client, m *member, t track) svg.Route {
 	side := math.Copysign(1, m.box.Centre().X-c.box.Centre().X-1)
-	x := m.box.Centre().X - side*t.offset()*m.box.W*0.3
+	x := m.box.Centre().X - side*t.offset()*max(4, m.box.W*0.3)
 	end := []svg.Point{at(x, m.box.Y)}
 	if m.row > 0 && p.form != dot {
 		y := m.box.Centre().Y - t.offset()*m.box.H/5
@@ -76,9 +76,12 @@ func (p *picture) between(a, b *member, t track) svg.Route {
 		return p.between(b, a, t).Reversed()
 	}
 	from, to := a.box.Centre(), b.box.Centre()
+	if from.X != to.X && (t.n > 2 || p.gap < 40) {
+		t = only // in a narrow channel, lines are clearer as one
+	}
 	side := math.Copysign(1, to.X-from.X)
 	ax, bx := from.X+side*a.box.W*(0.26+0.1*t.offset()), to.X-side*b.box.W*(0.26+0.14*t.offset())
-	channel := a.box.Bottom() + p.gap*(0.45+0.2*t.offset())
+	channel := a.box.Bottom() + p.gap*(0.48+0.2*t.offset())
 	switch {
 	case a.row == b.row:
 		y := p.above(a, t)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/ui/why"
 )
 
 const (
@@ -103,14 +104,11 @@ func (s *story) feed(e *trace.Event) {
 	}
 }
 
-// isApp reports whether a client is a background app.
-func isApp(client string) bool { return strings.HasPrefix(client, "app") }
-
 func (s *story) request(e *trace.Event) {
 	if s.nodes[e.Actor] {
 		return // MIGRATE and replication have events of their own
 	}
-	if isApp(e.Actor) {
+	if why.IsApp(e.Actor) {
 		s.flow(e, e.Actor, e.Peer)
 		return
 	}
@@ -190,7 +188,7 @@ func (s *story) replicated(e *trace.Event) {
 
 // news takes an event of the protocol or of the lab.
 func (s *story) news(e *trace.Event) {
-	if e.Kind == trace.Sent && e.Message.Type.Heartbeat() && !introduces(e) {
+	if why.Heartbeat(e) {
 		s.gossip.add(pulse{at: e.At, from: e.Actor, to: e.Peer}, gossipEvery)
 		return
 	}
@@ -233,7 +231,7 @@ func (s *story) isNews(t topic, now clock.Time) bool {
 }
 
 func (s *story) flow(e *trace.Event, from, to string) {
-	s.traffic.add(pulse{at: e.At, from: from, to: to, tone: toneOf(e), event: e}, trafficEvery)
+	s.traffic.add(pulse{at: e.At, from: from, to: to, tone: ToneOf(e), event: e}, trafficEvery)
 }
 
 // echo lets e play along with the latest beat of its kind, if that is still on the stage.

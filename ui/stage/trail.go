@@ -14,6 +14,9 @@ import (
 	"github.com/slotlab/slotlab/ui/why"
 )
 
+// fanMax is how many arrows between small nodes are drawn together.
+const fanMax = 8
+
 // arrow is an event drawn as a line from one actor to another.
 type arrow struct {
 	event    *trace.Event
@@ -102,6 +105,11 @@ func (p *picture) arrows() (arrows []arrow) {
 				said[a.wordings[0]] = true
 			}
 		}
+		if p.form < tile && !isClientHop(e) {
+			if a.style = strings.Replace(a.style, "bold", "fine", 1); len(arrows) >= fanMax {
+				continue
+			}
+		}
 		arrows = append(arrows, a)
 	}
 	for i := range arrows {
@@ -145,7 +153,7 @@ func (p *picture) arrowOf(e *trace.Event) arrow {
 	case trace.Request:
 		a.style, a.wordings = "bold", p.shorten(why.Line(e.Command.Args))
 	case trace.Reply:
-		a.style, a.wordings = "bold", p.shorten(gist(e))
+		a.style, a.wordings = "bold", p.shorten(why.Gist(e))
 	case trace.Blocked:
 		a.style, a.wordings = "void", say("blocked")
 	case trace.Unreachable:
@@ -184,15 +192,6 @@ func (p *picture) messageArrow(e *trace.Event) (to string, wordings []string) {
 		return when(peer != nil && peer.owns && peer.Process != view.Down, e.Peer), []string{p.Words.Say("stage.arrow.canvass")}
 	}
 	return e.Peer, []string{strings.TrimSpace(name + " " + p.Words.Name(e.Subject)), name}
-}
-
-// gist is a reply without the sentence that follows an error's code.
-func gist(e *trace.Event) string {
-	code, _, _ := strings.Cut(e.Text, " ")
-	if toneOf(e) == Success || e.Reason == trace.Moved || e.Reason == trace.Ask {
-		return strings.Replace(e.Text, " 127.0.0.1:", " :", 1)
-	}
-	return code
 }
 
 // shorten returns text and then its first word, or that alone where room is short.

@@ -36,6 +36,30 @@ func Rule(c *words.Catalog, r trace.Reason) string {
 	return c.Say("reason." + string(r))
 }
 
+// Tells reports whether e's sentence has its rule in it.
+func Tells(c *words.Catalog, e *trace.Event) bool {
+	return strings.Contains(Sentence(c, e), Rule(c, e.Reason))
+}
+
+// Gist is a reply in brief: without the sentence that follows an error's code.
+func Gist(e *trace.Event) string {
+	if e.Reason == trace.Moved || e.Reason == trace.Ask {
+		return strings.Replace(e.Text, " 127.0.0.1:", " :", 1)
+	}
+	if code, _, _ := strings.Cut(e.Text, " "); e.Command.Failed || Turned(e) {
+		return code
+	}
+	return e.Text
+}
+
+// Heartbeat reports whether e is a PING or a PONG.
+func Heartbeat(e *trace.Event) bool {
+	return e.Kind == trace.Sent && (e.Message.Type == bus.Ping || e.Message.Type == bus.Pong)
+}
+
+// IsApp reports whether an actor is a background app.
+func IsApp(actor string) bool { return strings.HasPrefix(actor, "app") }
+
 // variant names the wording that fits e best, which is mostly its reason.
 func variant(e *trace.Event) string {
 	switch {

@@ -1,0 +1,93 @@
+package why
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/slotlab/slotlab/core/slot"
+	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/core/view"
+	"github.com/slotlab/slotlab/ui/lines"
+	"github.com/slotlab/slotlab/ui/words"
+)
+
+// Fix is a line to run, and what it is for. The zero Fix is none.
+type Fix struct{ Label, Line string }
+
+// FixFor returns what gets past a redirect, a refusal or a node that does not answer.
+func FixFor(c *words.Catalog, w *view.World, e *trace.Event) Fix {
+	if e.Kind == trace.Unreachable {
+		return remedy(c, w)
+	}
+	if !Turned(e) {
+		return Fix{}
+	}
+	switch e.Reason {
+	case trace.Moved:
+		return resend(c.Say("why.fix.moved", "node", c.Name(e.Subject)), lines.Cli(e.Subject), e.Command.Args, e.Command)
+	case trace.Ask:
+		return resend(c.Say("why.fix.ask"), lines.Connect(e.Actor), e.Command.Args, e.Command)
+	case trace.CrossSlot:
+		return resend(c.Say("why.fix.cross-slot"), lines.Connect(e.Actor), tagged(e.Command), e.Command)
+	case trace.TryAgain:
+		return Fix{c.Say("why.fix.try-again"), "redis-cli --cluster fix " + e.Actor}
+	}
+	return remedy(c, w)
+}
+
+// resend offers a command again, unless the trace has only a part of it or it was a transaction's end.
+func resend(label, cli string, args []string, c *trace.Command) Fix {
+	cut := slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, "…") || strings.HasSuffix(arg, "...") })
+	if cut || strings.EqualFold(args[0], "exec") {
+		return Fix{}
+	}
+	for _, arg := range args {
+		quoted, err := syntax.Quote(arg, syntax.LangBash)
+		if err != nil {
+			return Fix{} // no shell word can hold a NUL
+		}
+		cli += " " + quoted
+	}
+	return Fix{label, cli}
+}
+
+// tagged returns the arguments with a hash tag on each key that brings it to the first key's slot.
+func tagged(c *trace.Command) []string {
+	tag, _ := tagOf(c.Keys[0].Name)
+	if tag == "" || strings.Contains(tag, "}") {
+		tag = "tag"
+	}
+	args, keys := slices.Clone(c.Args), c.Keys
+	for i := 1; i < len(args) && len(keys) > 0; i++ {
+		if args[i] != keys[0].Name {
+			continue
+		}
+		if keys[0].Slot != slot.Of(tag) {
+			args[i] = "{" + tag + "}" + args[i]
+		}
+		keys = keys[1:]
+	}
+	return args
+}
+
+// remedy undoes the most likely cause of an outage.
+func remedy(c *words.Catalog, w *view.World) Fix {
+	if len(w.Partitions) > 0 || slices.ContainsFunc(w.Faults, func(f view.Fault) bool { return f.Delay == 0 }) {
+		return Fix{c.Say("why.fix.heal"), lines.Lab("heal")}
+	}
+	for _, owners := range []bool{true, false} {
+		for _, n := range w.Nodes {
+			if verb := revivals[n.Process]; verb != "" && owners == (len(n.Slots) > 0) {
+				return Fix{c.Say("why.fix."+verb, "node", c.Name(n.Name)), lines.Lab(verb, n.Name)}
+			}
+		}
+	}
+	if i := slices.IndexFunc(w.Nodes, func(n view.Node) bool { return n.Down == trace.SlotsUncovered && n.Known > 1 }); i >= 0 {
+		return Fix{c.Say("why.fix.cover"), "redis-cli --cluster fix " + w.Nodes[i].Name}
+	}
+	return Fix{}
+}
+
+var revivals = map[view.Process]string{view.Down: "start", view.Paused: "resume"}
