@@ -23,10 +23,11 @@ import (
 type Tab string
 
 // Tabs are the panels, in order.
-var Tabs = []Tab{"why", "node", "keys", "sequence", "log"}
+var Tabs = []Tab{"why", "node", "keys", "sequence", "log", "writes", "apps"}
 
 var panels = map[Tab]func(Context) g.Node{
-	"why": Context.why, "node": Context.node, "keys": Context.keys, "sequence": Context.sequence, "log": Context.log,
+	"why": Context.why, "node": Context.node, "keys": Context.keys, "sequence": Context.sequence,
+	"log": Context.log, "writes": Context.writes, "apps": Context.apps,
 }
 
 // Context is what the panels show, and what the user has picked.

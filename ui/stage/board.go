@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -122,11 +123,12 @@ func (p *picture) clientTitle(c *client) string {
 }
 
 func (p *picture) clientStatus(c *client) string {
+	app := slices.IndexFunc(p.world.Apps, func(a view.App) bool { return a.Name == c.Name && a.Running })
 	switch {
 	case c.Progress != nil:
 		return p.Words.Say("stage.progress", "done", p.Words.Number(c.Progress.Done), "total", p.Words.Number(c.Progress.Total))
-	case c.App:
-		return c.Command
+	case app >= 0:
+		return p.Words.Count("stage.rate", p.world.Apps[app].Rate)
 	case c.Node != "":
 		return p.Words.Say("stage.talking", "node", p.Words.Name(c.Node))
 	case c.Command == "":

@@ -64,6 +64,7 @@ var cues = map[trace.Kind]cue{
 	trace.Started:     {tone: Plain, hold: hop, weight: major, opens: true, landmark: "mark.start"},
 	trace.Crashed:     {tone: Failure, hold: read, weight: major, opens: true, landmark: "mark.crash"},
 	trace.Exited:      {tone: Failure, hold: hop, weight: major, landmark: "mark.stop"},
+	trace.Wiped:       {tone: Failure, hold: read, weight: decisive},
 	trace.Removed:     {tone: Plain, weight: major},
 	trace.Paused:      {tone: Redirect, hold: read, weight: major, opens: true, landmark: "mark.pause"},
 	trace.Continued:   {tone: Plain, hold: read, weight: major, opens: true, landmark: "mark.resume"},

@@ -120,6 +120,8 @@ func (p *picture) status(m *member) note {
 		return note{p.Words.Say("stage.alone"), quiet}
 	case p.hasVoted(m):
 		return note{p.Words.Say("stage.voted", "epoch", strconv.FormatUint(m.LastVoteEpoch, 10)), Success}
+	case p.stranded(m) > 0:
+		return note{p.Words.Count("stage.only-here", p.stranded(m)), Redirect}
 	case m.Down != "":
 		return note{p.Words.Say("stage.refusing"), Failure}
 	case m.Master != "":
@@ -128,6 +130,14 @@ func (p *picture) status(m *member) note {
 		return note{p.Words.Count("stage.keys", m.Keys), quiet}
 	}
 	return note{p.Words.Count("stage.keys", m.Keys) + " · " + p.Words.Say("stage.epoch", "epoch", epoch), quiet}
+}
+
+// stranded counts the writes that only this master has, while its replicas cannot get them.
+func (p *picture) stranded(m *member) int {
+	if len(m.shard.members) == 1 || len(p.world.Partitions)+len(p.world.Faults) == 0 {
+		return 0
+	}
+	return p.world.Ledger.OnlyOn[m.Name]
 }
 
 // silence says how far the others have got in noticing that a node has stopped.
