@@ -33,7 +33,7 @@ func (s *Scene) tell(b *Beat) {
 	if j := b.job; j != nil && s.Now > j.last.Add(lull) {
 		s.job = *j
 	} else if j != nil {
-		s.job = job{client: j.client, line: j.line}
+		s.job = job{client: j.client}
 	}
 }
 

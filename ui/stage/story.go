@@ -46,7 +46,7 @@ type Beat struct {
 
 // job is a burst of commands that is too long to show one by one.
 type job struct {
-	client, line   string
+	client         string
 	last           clock.Time
 	commands, keys int
 }
@@ -114,7 +114,7 @@ func (s *story) request(e *trace.Event) {
 	}
 	t := s.talkOf(e)
 	if t.hops++; t.job == nil && (t.hops > hopsMax || strings.Contains(t.line, "--cluster")) {
-		t.job = &job{client: e.Actor, line: t.line}
+		t.job = &job{client: e.Actor, commands: t.hops / 2}
 	}
 	if t.job == nil {
 		s.add(e, cueOf(e), t.hops == 1)
