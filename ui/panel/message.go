@@ -59,7 +59,7 @@ func (c Context) bitmap(set *slot.Set) g.Node {
 	summary := c.Words.Count("panel.message.bits", set.Len())
 	return g.Group{
 		svg.Root("bitmap", across, slot.Count/across, h.Role("img"), h.Aria("label", summary), svg.Path("", d.String())),
-		h.P(h.Class("hint"), g.Text(summary+" "), code(c.Words.List(why.Ranges(ranges)))),
+		h.P(h.Class("aside"), g.Text(summary+" "), code(c.Words.List(why.Ranges(ranges)))),
 	}
 }
 

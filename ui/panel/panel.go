@@ -60,7 +60,7 @@ func (c Context) text(key string, pairs ...string) g.Node {
 }
 
 func (c Context) hint(key string, pairs ...string) g.Node {
-	return h.P(h.Class("hint"), c.text(key, pairs...))
+	return h.P(h.Class("aside"), c.text(key, pairs...))
 }
 
 func (c Context) heading(key string, pairs ...string) g.Node { return h.H3(c.text(key, pairs...)) }
@@ -69,7 +69,7 @@ func (c Context) number(n int) g.Node { return g.Text(c.Words.Number(n)) }
 
 // more counts what a list leaves out.
 func (c Context) more(n int) g.Node {
-	return g.If(n > 0, h.P(h.Class("hint"), g.Text(c.Words.Count("words.more", n))))
+	return g.If(n > 0, h.P(h.Class("aside"), g.Text(c.Words.Count("words.more", n))))
 }
 
 // section is a part that folds away.

@@ -59,9 +59,19 @@ func (c Context) tally(t tally) g.Node {
 	return g.If(t.count > 0 || t.fate != view.OnDisk, h.Li(h.Data("fate", string(t.fate)), h.B(toned(t.tone, c.number(t.count))), g.Text(" "+text)))
 }
 
+// listWrites returns nothing for a cluster that keeps only the counts.
+func (c Context) listWrites(fate view.Fate) []view.Write {
+	if ledger, ok := c.Inspector.(interface {
+		Writes(view.Fate, int) []view.Write
+	}); ok {
+		return ledger.Writes(fate, writesShown)
+	}
+	return nil
+}
+
 // losses lists the lost writes under the event that destroyed them, with its causes.
 func (c Context) losses() (parts g.Group) {
-	for lost := c.Inspector.Writes(view.Lost, writesShown); len(lost) > 0; {
+	for lost := c.listWrites(view.Lost); len(lost) > 0; {
 		by := lost[0].LostBy
 		n := slices.IndexFunc(lost, func(w view.Write) bool { return w.LostBy != by })
 		if n < 0 {
@@ -74,7 +84,7 @@ func (c Context) losses() (parts g.Group) {
 }
 
 func (c Context) atRisk(fate view.Fate) g.Node {
-	writes := c.Inspector.Writes(fate, writesShown)
+	writes := c.listWrites(fate)
 	return g.If(len(writes) > 0, c.section("writes.list."+string(fate), false, c.writeTable(writes)))
 }
 

@@ -49,7 +49,7 @@ func (p *picture) board() g.Node {
 
 func (p *picture) emptyHint() g.Node {
 	hint := body.Clip(p.Words.Say("stage.empty"), p.room.W-2*p.margin)
-	return body.Text("dim", at(p.room.W/2, p.lane.Bottom()), svg.Middle, hint)
+	return body.Text("dim", at(p.room.W/2, (p.lane.Y+p.room.H)/2), svg.Middle, hint)
 }
 
 func (s *shard) drop() g.Node {
@@ -83,12 +83,13 @@ func (p *picture) replicationLink(m *member) g.Node {
 const crown = "M-5.5 3.5L-6.5 -3.5L-2.8 -0.6L0 -5.2L2.8 -0.6L6.5 -3.5L5.5 3.5Z"
 
 // badge marks a shard's master. It is one element for the shard, so on failover it glides to the new one.
+// A stage of another size has new badges, which do not glide.
 func (p *picture) badge(s *shard) g.Node {
 	if s.leader == nil || p.form < tile || s.leader.Standalone {
 		return nil
 	}
 	place := "translate(" + at(s.leader.box.X+3, s.leader.box.Y+1).String() + ")" + when(p.form == tile, " scale(0.8)")
-	return svg.Group("badge "+s.colour(), g.Attr("id", "badge-"+s.letter), g.Attr("data-master", s.leader.Name), g.Attr("transform", place),
+	return svg.Group("badge "+s.colour(), g.Attr("id", "badge-"+s.letter+"-"+svg.Number(p.room.W)+"-"+svg.Number(p.room.H)), g.Attr("data-master", s.leader.Name), g.Attr("transform", place),
 		svg.Circle("", svg.Point{}, 11), svg.Path("", crown))
 }
 
