@@ -25,6 +25,8 @@ var (
 	quotedText    = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'`)
 	smallWords    = strings.Fields("the a an to of is are was be will can for in into on at and or with from that this it its you your we our each all as by")
 	sentenceEnd   = regexp.MustCompile(`[\pL)](?:[.:?!]|\.\.\.)$|[。：，]`)
+	// cliWords are for redis-cli itself.
+	cliWords = strings.Fields("exit quit help clear connect")
 	// rootPrograms are unlikely to open a comment.
 	rootPrograms = strings.Fields(`redis-cli redis-server redis-trib.rb redis-benchmark lab cd ls cat cp mv rm mkdir ps kill pkill grep tail sed echo
 		chmod vi vim nano docker kubectl tar wget curl yum dnf apt apt-get gem ruby systemctl netstat ss`)
@@ -39,7 +41,7 @@ func (r *reader) destinationOf(s style, command string) destination {
 	program := programName(words[0])
 	_, lacking := lang.Substitute(program)
 	isShell := lacking || lang.IsProgram(program) || program == "time" || shellSyntax.MatchString(command)
-	isRedis := r.at.IsRedisCommand(words[0])
+	isRedis := r.at.IsRedisCommand(words[0]) || slices.Contains(cliWords, strings.ToLower(words[0]))
 	switch {
 	case s == hashPrompt:
 		return r.afterHash(program, words)

@@ -17,8 +17,8 @@ const (
 
 // session is what the terminal will be showing when the lines so far have run.
 type session struct {
-	// open says that redis-cli's prompt is showing.
-	open bool
+	// open says that redis-cli's prompt is showing, and lost that it is "not connected> ".
+	open, lost bool
 	// shown is the address in the paste's last prompt. It is empty just after its own redis-cli line.
 	shown string
 	// follows says whether redis-cli is to be started with -c.
@@ -29,7 +29,7 @@ type session struct {
 
 func newSession(showing prompted, text string) session {
 	return session{
-		open: showing.style == redisPrompt && !strings.HasPrefix(showing.prompt, "not"), shown: showing.address,
+		open: showing.style == redisPrompt, lost: strings.HasPrefix(showing.prompt, "not"), shown: showing.address,
 		follows: !strings.Contains(text, "(error) MOVED") || strings.Contains(text, "Redirected to slot"),
 	}
 }
@@ -47,14 +47,14 @@ func (s *session) observe(output string) {
 func (r *reader) enterRedisCLI(address string) {
 	s := &r.session
 	moved := address != "" && s.shown != "" && address != s.shown
-	if !s.open || moved {
-		if node, exact := r.nodeFor(address); exact || !s.open {
+	if connected := s.open && !s.lost; !connected || moved {
+		if node, exact := r.nodeFor(address); exact || !connected {
 			command := redisCLIFor(node, s.follows)
 			r.note(Opened, "", command)
 			r.out = append(r.out, command)
 		}
 	}
-	s.open, s.shown = true, cmp.Or(address, s.shown)
+	s.open, s.lost, s.shown = true, false, cmp.Or(address, s.shown)
 }
 
 // nodeFor returns the node that stands for an address. It is exact if it has at least the same port.
@@ -99,15 +99,10 @@ func connectOptions(address string) string {
 }
 
 func (r *reader) leaveRedisCLI(command string) {
-	if r.session.open || r.atDeadPrompt() {
+	if r.session.open {
 		r.out = append(r.out, command)
 	}
 	r.session.open, r.session.shown = false, ""
-}
-
-// atDeadPrompt reports whether "not connected> " is still showing.
-func (r *reader) atDeadPrompt() bool {
-	return strings.HasPrefix(r.at.Prompt, "not") && !slices.ContainsFunc(r.out, func(l string) bool { return !lang.WorksInRedisCLI(firstWord(l)) })
 }
 
 func firstWord(command string) string {
@@ -118,7 +113,7 @@ func firstWord(command string) string {
 // emitShell enters a shell command, and leaves redis-cli first if it does not work there.
 func (r *reader) emitShell(lines []string) {
 	lines = append(r.rewrite(lines[0]), lines[1:]...)
-	if !lang.WorksInRedisCLI(firstWord(lines[0])) && (r.session.open || r.atDeadPrompt()) {
+	if !lang.WorksInRedisCLI(firstWord(lines[0])) && r.session.open {
 		r.note(Closed, lines[0], "")
 		r.leaveRedisCLI("exit")
 	}
@@ -161,7 +156,7 @@ func (r *reader) expect(words []string) {
 		waits(Background)
 	case words[0] != lang.RedisCLI:
 	case interactive.MatchString(args):
-		r.session.open, r.session.shown, r.session.follows = true, "", has("-c")
+		r.session = session{open: true, follows: has("-c"), started: r.session.started}
 	case has("--cluster reshard") && (!has("--cluster-from") || !has("--cluster-to") || !has("--cluster-slots")):
 		waits(Stopped)
 	case (has("--cluster create") || has("--cluster reshard")) && !has("--cluster-yes"):

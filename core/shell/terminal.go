@@ -2,15 +2,14 @@ package shell
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/sched"
-	"github.com/slotlab/slotlab/core/shell/lang"
 	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/core/vfs"
 	"github.com/slotlab/slotlab/core/view"
 )
 
@@ -43,6 +42,8 @@ type Terminal struct {
 type commandLine struct {
 	*process
 	text string
+	// listening is set while Ctrl-C only ends a Listen, which woken then does.
+	listening, woken bool
 }
 
 // NewTerminal opens a terminal whose programs reach the world through env.
@@ -63,8 +64,13 @@ func (t *Terminal) Interrupt() {
 	t.trace.Follow(0)
 	t.trace.Lead(trace.Event{Kind: trace.Interrupt})
 	t.typed = nil
-	if line := t.current(); line != nil {
-		t.prompt = ""
+	line := t.current()
+	if line == nil {
+		return
+	}
+	if t.prompt = ""; line.listening {
+		t.wake(line)
+	} else {
 		line.end(Interrupt)
 	}
 }
@@ -94,6 +100,18 @@ func (t *Terminal) Status() int { return t.state.status }
 // Dir returns the working directory.
 func (t *Terminal) Dir() string { return t.state.dir }
 
+// Files lists a folder for completion, with a / after the name of each folder in it.
+func (t *Terminal) Files(dir string) (names []string) {
+	infos, _ := t.sys.FS.ReadDir(vfs.Resolve(t.state.dir, dir)) // a missing folder offers nothing
+	for _, info := range infos {
+		if info.IsDir {
+			info.Name += "/"
+		}
+		names = append(names, info.Name)
+	}
+	return names
+}
+
 func (t *Terminal) current() *commandLine {
 	if len(t.foreground) == 0 {
 		return nil
@@ -103,7 +121,9 @@ func (t *Terminal) current() *commandLine {
 
 func (t *Terminal) serve() {
 	for {
-		t.start(t.readLine(MainPrompt))
+		if text, ok := t.readLine(MainPrompt); ok {
+			t.start(text)
+		}
 		for len(t.foreground) > 0 {
 			t.finish(t.current())
 		}
@@ -126,22 +146,32 @@ func (t *Terminal) finish(line *commandLine) {
 	t.foreground = slices.DeleteFunc(t.foreground, func(l *commandLine) bool { return l == line })
 }
 
-func (t *Terminal) readLine(prompt string) string {
+// readLine waits for a line. It reports false for Ctrl-D, or if the command line is woken first. With
+// no prompt it only waits to be woken.
+func (t *Terminal) readLine(prompt string) (string, bool) {
 	t.prompt = prompt
 	defer func() { t.prompt = "" }()
-	for len(t.typed) == 0 {
+	for {
+		if reader := t.current(); reader != nil && reader.woken {
+			return "", false
+		}
+		if len(t.typed) > 0 && prompt != "" {
+			break
+		}
 		t.sys.Sched.Wait(&t.arrived, clock.Never)
 	}
 	line := t.typed[0]
 	t.typed, t.printed = t.typed[1:], 0
 	t.trace.Follow(0)
 	t.trace.Lead(trace.Event{Kind: trace.Input, Text: line, Names: []string{prompt}})
-	return line
+	return line, line != EndOfInput
 }
 
-func (t *Terminal) readMore() (string, bool) {
-	line := t.readLine(MorePrompt)
-	return line, line != EndOfInput
+func (t *Terminal) readMore() (string, bool) { return t.readLine(MorePrompt) }
+
+func (t *Terminal) wake(line *commandLine) {
+	line.woken = true
+	t.sys.Sched.Notify(&t.arrived)
 }
 
 func (t *Terminal) print(text string) {
@@ -167,53 +197,4 @@ func (s screen) Write(p []byte) (int, error) {
 		line.end(brokenPipe)
 	}
 	return len(p), nil
-}
-
-// keyboard is standard input on a terminal, and a proc.Terminal.
-type keyboard struct {
-	term   *Terminal
-	unread string
-}
-
-func (k *keyboard) Read(p []byte) (int, error) {
-	if k.unread == "" {
-		line, err := k.Ask(MorePrompt)
-		if err != nil {
-			return 0, err
-		}
-		k.unread = line + "\n"
-	}
-	n := copy(p, k.unread)
-	k.unread = k.unread[n:]
-	return n, nil
-}
-
-func (k *keyboard) Ask(question string) (string, error) {
-	lastLine := strings.LastIndexByte(question, '\n') + 1
-	k.term.print(question[:lastLine])
-	if question = question[lastLine:]; question == "" {
-		question = MorePrompt // an empty prompt would mean that the terminal is busy
-	}
-	if line := k.term.readLine(question); line != EndOfInput {
-		return line, nil
-	}
-	return "", io.EOF
-}
-
-// ReadCommand runs lab and redis-cli lines itself, because beginners type them at this prompt.
-func (k *keyboard) ReadCommand(prompt string) (string, error) {
-	t := k.term
-	if len(t.foreground) > 1 {
-		// A redis-cli started at the prompt of another takes its place, so one exit leads to the shell.
-		outer := t.foreground[0]
-		t.foreground = t.foreground[1:]
-		outer.end(Hangup)
-	}
-	for {
-		line, err := k.Ask(prompt)
-		if words := strings.Fields(line); len(words) == 0 || !lang.WorksInRedisCLI(words[0]) {
-			return line, err
-		}
-		t.finish(t.start(line))
-	}
 }

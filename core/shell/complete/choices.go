@@ -7,14 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slotlab/slotlab/core/cli"
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
 var (
-	cliFlags        = strings.Fields("-c -3 -e -x --raw --no-raw --csv --json --version --scan --pipe --bigkeys --hotkeys --help")
-	cliValueOptions = strings.Fields("-h -p -a -n -u -r -i --pattern --eval --cluster")
-	serverOptions   = strings.Fields(`--port --bind --dir --daemonize --logfile --appendonly --requirepass --masterauth --cluster-enabled
+	serverOptions = strings.Fields(`--port --bind --dir --daemonize --logfile --appendonly --requirepass --masterauth --cluster-enabled
 		--cluster-config-file --cluster-node-timeout --cluster-require-full-coverage --cluster-announce-ip --cluster-announce-port`)
 	managerUsages = []string{
 		"create host:port... [--cluster-replicas n] [--cluster-yes]",
@@ -79,10 +78,24 @@ func (c Context) files(prefix string) (paths []string) {
 	return paths
 }
 
+func takesValue(name string) bool {
+	return slices.ContainsFunc(cli.Options(), func(o cli.Option) bool { return o.Name == name && o.Value != "" })
+}
+
+// cliOptions leaves out those of --cluster, which each of its verbs offers for itself.
+func cliOptions() (options []string) {
+	for _, o := range cli.Options() {
+		if !strings.HasPrefix(o.Name, "--cluster-") {
+			options = append(options, o.Name)
+		}
+	}
+	return options
+}
+
 // redisArguments returns what follows redis-cli's own options, and the option that still lacks its value.
 func redisArguments(args []string) (rest []string, unfinished string) {
 	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
-		if slices.Contains(cliValueOptions, args[0]) {
+		if takesValue(args[0]) {
 			if len(args) == 1 {
 				return nil, args[0]
 			}
@@ -109,7 +122,7 @@ func (c Context) inRedisCLI(args []string, prefix string) (words, values []strin
 	case len(rest) > 0:
 		return c.inRedisCommand(rest)
 	case strings.HasPrefix(prefix, "-"):
-		return slices.Concat(cliFlags, cliValueOptions), nil
+		return cliOptions(), nil
 	}
 	return names(c.Commands), nil
 }
