@@ -35,7 +35,7 @@ var (
 // destinationOf decides what a line is. command has been tidied.
 func (r *reader) destinationOf(s style, command string) destination {
 	words := strings.Fields(withoutSudo(command))
-	if len(words) == 0 {
+	if len(words) == 0 || command == "yes" {
 		return nowhere
 	}
 	program := programName(words[0])

@@ -132,16 +132,18 @@ var linkState = regexp.MustCompile(`(?i)connected`)
 func (l *listingReader) readEntry(lines []line) (taken int, err error) {
 	margin := indentation.FindString(lines[0].text)
 	var pieces []string
+	width := l.width
 	for whole := false; len(pieces) < len(lines); {
 		text := lines[len(pieces)].text
 		if len(pieces) > 0 && (startsEntry(text) || whole && !slotText.MatchString(text) || !whole && len(pieces) > 8) {
 			break
 		}
 		pieces = append(pieces, strings.TrimRight(withoutMargin(text, margin), " \t"))
+		width = max(width, len(pieces[len(pieces)-1]))
 		whole = whole || linkState.MatchString(strings.Join(pieces, ""))
 	}
 	number := lines[0].number
-	e, err := l.parseEntry(rejoin(pieces, l.width), number)
+	e, err := l.parseEntry(rejoin(pieces, width), number)
 	if err != nil {
 		if e, err = l.parseEntry(rejoin(pieces, -1), number); err != nil {
 			return 0, err

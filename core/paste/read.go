@@ -54,7 +54,7 @@ type reader struct {
 	// rest is what is left of the block, and number the line that was last taken from it.
 	rest   []line
 	number int
-	// script: the block starts with #!. showsOutput: its last command had a prompt, so lines that
+	// script: the block has a #! line. showsOutput: its last command had a prompt, so lines that
 	// have none are output. inConfig: the last lines were a redis.conf. skipping: they were left out.
 	script, showsOutput, inConfig, skipping bool
 
@@ -68,7 +68,7 @@ type reader struct {
 
 func (r *reader) readBlock(block []line) {
 	r.rest, r.showsOutput, r.inConfig = block, false, false
-	r.script = len(block) > 0 && strings.HasPrefix(block[0].text, "#!")
+	r.script = slices.ContainsFunc(block, func(l line) bool { return strings.HasPrefix(strings.TrimSpace(l.text), "#!/") })
 	for len(r.rest) > 0 && !r.stopped {
 		r.readLine(r.take())
 	}
@@ -78,6 +78,16 @@ func (r *reader) take() string {
 	l := r.rest[0]
 	r.rest, r.number = r.rest[1:], l.number
 	return l.text
+}
+
+// upcoming returns the next line that is not blank, and how many come before it.
+func (r *reader) upcoming() (text string, blanks int) {
+	for i, l := range r.rest {
+		if strings.TrimSpace(l.text) != "" {
+			return l.text, i
+		}
+	}
+	return "", len(r.rest)
 }
 
 func (r *reader) note(kind Kind, was, now string) { r.notes.add(kind, r.number, was, now) }
@@ -108,7 +118,7 @@ func (r *reader) readLine(text string) {
 
 var (
 	configLine = regexp.MustCompile(`(?i)^(?:port \d+|bind [\d.:*]|(?:cluster-[a-z-]+|daemonize|appendonly|protected-mode|pidfile|logfile|dir|requirepass|masterauth) \S+$)`)
-	outputLine = regexp.MustCompile(`^(?:OK$|PONG$|QUEUED$|\(\w+\)|\(empty |\d+[)#] |"|-> |>>> |\[\w+\] |[MS]: |\w+:\S*$|\d+$|\d+:[MSC] )`)
+	outputLine = regexp.MustCompile(`^(?:yes$|OK$|PONG$|QUEUED$|\(\w+\)|\(empty |\d+[)#] |"|-> |>>> |\[\w+\] |[MS]: |\w+:\S*$|\d+$|\d+:[MSC] )`)
 )
 
 // passOver leaves a line out, and learns from it what it can.

@@ -183,7 +183,7 @@ func (r *reader) settlePending(next string) {
 	}
 }
 
-var shownAnswer = regexp.MustCompile(`(?i)(?:\(type 'yes' to accept\):|\(yes/no\)\?)\s*(\w+)$`)
+var shownAnswer = regexp.MustCompile(`(?i)(?:^|\(type 'yes' to accept\):|\(yes/no\)\?)\s*(yes|no)$`)
 
 // observeAnswer gives the answer that the paste shows. It is not entered as a line of its own, which
 // would be taken for a command if the question never came.

@@ -17,32 +17,25 @@ var (
 
 // joined tidies a line, and adds to it the lines that continue it.
 func (r *reader) joined(t *tidier, text string, first style) string {
-	var whole strings.Builder
-	clusterCommand := strings.Contains(text, "cluster") || strings.Contains(text, "redis-trib")
-	for part := t.tidy(text); ; {
+	part := t.tidy(text)
+	managing := !t.redis && (strings.Contains(part, "--cluster ") || strings.Contains(part, "redis-trib"))
+	var parts []string
+	for t.quote == 0 {
 		mark := continuationMark.FindString(part[max(len(part)-2, 0):])
-		if mark == "" && clusterCommand && !t.redis && len(r.rest) > 0 && r.isWrapped(whole.String()+part) {
+		next, blanks := r.upcoming()
+		if mark == "" && (!managing || !wrappedArguments.MatchString(next)) {
+			break
+		}
+		if part = strings.TrimRight(strings.TrimSuffix(part, mark), " \t"); next == "" || cutPrompt(next).definite() {
+			break
+		}
+		if mark == "" {
 			r.note(Continuation, "", "")
-			mark = " "
 		}
-		for mark != "" && len(r.rest) > 0 && strings.TrimSpace(r.rest[0].text) == "" {
-			r.take()
-		}
-		if t.quote != 0 || mark == "" {
-			return whole.String() + part
-		}
-		whole.WriteString(strings.TrimRight(strings.TrimSuffix(part, mark), " \t"))
-		if len(r.rest) == 0 || cutPrompt(r.rest[0].text).definite() {
-			return whole.String()
-		}
-		if part = strings.TrimLeft(t.tidy(withoutMorePrompt(r.take(), first)), " \t"); part != "" {
-			whole.WriteString(" ")
-		}
+		r.rest = r.rest[blanks:]
+		parts, part = append(parts, part), strings.TrimLeft(t.tidy(withoutMorePrompt(r.take(), first)), " \t")
 	}
-}
-
-func (r *reader) isWrapped(command string) bool {
-	return wrappedArguments.MatchString(r.rest[0].text) && (strings.Contains(command, "--cluster ") || strings.Contains(command, "redis-trib"))
+	return strings.Join(append(parts, part), " ")
 }
 
 // withoutMorePrompt removes the "> " from a command's later line, unless it must be a redirection.
