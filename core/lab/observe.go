@@ -21,7 +21,13 @@ func (w *World) observe(e *trace.Event) {
 		w.blame(e, e.Subject)
 	case trace.MasterLost:
 		w.blame(e, e.Peer)
+	case trace.Crashed, trace.Exited:
+		// The kernel outlives the process, and keeps what was written but not yet synced.
+		if w.named[e.Subject].config.AppendOnly {
+			w.ledger.Saved(e.Subject, e.At)
+		}
 	}
+	w.ledger.Observe(e)
 }
 
 func (w *World) blame(e *trace.Event, silent string) {

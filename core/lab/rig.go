@@ -123,25 +123,29 @@ func (r rig) Pause(name string) error  { r.pause(r.named[name]); return nil }
 func (r rig) Resume(name string) error { r.resume(r.named[name]); return nil }
 
 func (r rig) Wipe(name string) error {
-	s := r.named[name]
+	r.announce(trace.Event{Kind: trace.Wiped, Subject: name})
+	r.wipe(r.named[name])
+	return nil
+}
+
+func (r rig) wipe(s *server) {
 	for _, file := range []string{s.config.ClusterConfigFile, s.config.DBFilename, s.config.AppendDirname} {
 		_ = r.sim.FS.RemoveAll(vfs.Resolve(s.dir, s.config.Path(file))) // it need not exist
 	}
-	return nil
 }
 
 func (r rig) Remove(name string) error {
 	s := r.named[name]
 	r.crash(s)
 	r.announce(trace.Event{Kind: trace.Removed, Subject: name})
-	err := r.Wipe(name)
+	r.wipe(s)
 	if s.dir == folder(r.address(s.config)) {
 		_ = r.sim.FS.RemoveAll(s.dir) // the user may have removed it already
 	}
 	delete(r.named, name)
 	r.servers = slices.DeleteFunc(r.servers, func(other *server) bool { return other == s })
 	r.sim.Unplug(r.address(s.config))
-	return err
+	return nil
 }
 
 func (r rig) Lose(ip netip.Addr) error {

@@ -10,15 +10,11 @@ import (
 
 // View returns everything on the stage now.
 func (w *World) View() *view.World {
-	v := &view.World{Now: w.Now(), Nodes: make([]view.Node, len(w.servers))}
+	v := &view.World{Now: w.Now(), Clients: w.Clients(), Ledger: w.ledger.Tally(), Nodes: make([]view.Node, len(w.servers))}
 	for i, s := range w.servers {
 		v.Nodes[i] = w.nodeView(s)
 	}
-	for _, t := range w.terminals {
-		v.Clients = append(v.Clients, view.Client{
-			Name: t.name, Command: t.Command(), Prompt: t.Prompt(), Node: t.env.Peer(), Progress: t.Progress(),
-		})
-	}
+	w.viewApps(v)
 	v.Partitions, v.Faults = w.sim.Faults()
 	return v
 }
@@ -39,7 +35,7 @@ func (w *World) nodeView(s *server) view.Node {
 func (w *World) Table(name string) []view.Peer {
 	s := w.named[name]
 	if s == nil {
-		return nil
+		return w.appTable(name)
 	}
 	table := s.node.Table()
 	for i := range table {

@@ -27,3 +27,9 @@ func Mix(x uint64) uint64 {
 func ID(r *rand.Rand) string {
 	return fmt.Sprintf("%016x%016x%08x", r.Uint64(), r.Uint64(), r.Uint32())
 }
+
+// NodeID returns the nth identity, from 1, of the node at addr. It depends on nothing else, and must
+// never change: saved scripts name nodes by it.
+func NodeID(seed uint64, addr string, nth int) string {
+	return ID(Stream(seed, fmt.Sprintf("id %s %d", addr, nth)))
+}

@@ -70,6 +70,9 @@ func dial[T host.Payload](from *Actor, owner *Process, addr string, h host.Handl
 	s := from.sim
 	e := &end[T]{actor: from, port: from.nextPort(), handler: h}
 	owner.adopt(e)
+	if s.Dialled != nil {
+		s.Dialled(addr)
+	}
 	target, l, err := s.route(from, addr)
 	far := &end[T]{actor: from, port: target.Port(), peer: e, closed: true}
 	e.peer = far

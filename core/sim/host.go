@@ -2,7 +2,6 @@ package sim
 
 import (
 	"math/rand/v2"
-	"strconv"
 	"time"
 
 	"github.com/slotlab/slotlab/core/bus"
@@ -53,9 +52,8 @@ func (p *Process) Trace() trace.Source { return p.actor.trace() }
 // Exit implements host.Host.
 func (p *Process) Exit(status int) { p.exit = &status }
 
-// NewNodeID depends on the seed, the address and the number of identities that the address has had,
-// and on nothing else: a saved script that names a node survives changes to the engine.
+// NewNodeID returns the next identity of the node at this actor's address.
 func (a *Actor) NewNodeID() string {
 	a.identities++
-	return rng.ID(rng.Stream(a.sim.Seed, "id "+a.Name+" "+strconv.Itoa(a.identities)))
+	return rng.NodeID(a.sim.Seed, a.Name, a.identities)
 }

@@ -23,6 +23,8 @@ type Sim struct {
 	FS   *vfs.FS
 	// Resolve looks up a host name other than localhost.
 	Resolve func(name string) (netip.Addr, bool)
+	// Dialled, if set, is told every address that anyone tries to reach.
+	Dialled func(hostPort string)
 	// Wire sends every bus message through the codec, to test that it loses nothing.
 	Wire bool
 

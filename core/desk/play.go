@@ -1,4 +1,4 @@
-package lab
+package desk
 
 import (
 	"fmt"
@@ -23,54 +23,54 @@ const (
 )
 
 // Enter waits until it is an input's turn, and gives it.
-func (w *World) Enter(in scenario.Input) error {
-	if err := w.awaitTurn(in); err != nil {
+func (d *Desk) Enter(in scenario.Input) error {
+	if err := d.awaitTurn(in); err != nil {
 		return err
 	}
-	w.Apply(in)
+	d.Apply(in)
 	return nil
 }
 
 // Finish lets the latest input run to its end. One that has none, such as SUBSCRIBE, is left running.
-func (w *World) Finish() {
-	if len(w.inputs) > 0 {
-		w.awaitPrompt(w.inputs[len(w.inputs)-1].Terminal)
-		w.RunUntil(w.Now().Add(thinkTime))
+func (d *Desk) Finish() {
+	if len(d.inputs) > 0 {
+		d.awaitPrompt(d.inputs[len(d.inputs)-1].Terminal)
+		d.RunUntil(d.Now().Add(thinkTime))
 	}
 }
 
-func (w *World) awaitTurn(in scenario.Input) error {
-	if in.At != 0 || len(w.inputs) == 0 {
-		w.RunUntil(max(in.At, w.Now()))
+func (d *Desk) awaitTurn(in scenario.Input) error {
+	if in.At != 0 || len(d.inputs) == 0 {
+		d.RunUntil(max(in.At, d.Now()))
 		return nil
 	}
-	if previous := w.inputs[len(w.inputs)-1].Terminal; in.Interrupt {
-		w.runWhileBusy(previous, w.Now().Add(interruptAfter))
+	if previous := d.inputs[len(d.inputs)-1].Terminal; in.Interrupt {
+		d.runWhileBusy(previous, d.Now().Add(interruptAfter))
 	} else if previous != in.Terminal {
-		w.runWhileBusy(previous, w.Now().Add(switchAfter))
+		d.runWhileBusy(previous, d.Now().Add(switchAfter))
 	}
-	if !in.Interrupt && !w.awaitPrompt(in.Terminal) {
+	if !in.Interrupt && !d.awaitPrompt(in.Terminal) {
 		return fmt.Errorf("%s is still busy with `%s`: end that with ^C, or go on in another terminal with @ NAME",
-			in.Terminal, w.terminal(in.Terminal).Command())
+			in.Terminal, d.terminal(in.Terminal).Command())
 	}
-	w.RunUntil(w.Now().Add(thinkTime))
+	d.RunUntil(d.Now().Add(thinkTime))
 	return nil
 }
 
-func (w *World) awaitPrompt(name string) bool {
-	for end := w.Now().Add(longest); !w.runWhileBusy(name, w.Now().Add(Patience)); {
-		program, _, _ := strings.Cut(w.terminal(name).Command(), " ")
-		if program != "sleep" && program != "lab" || w.Now() >= end {
+func (d *Desk) awaitPrompt(name string) bool {
+	for end := d.Now().Add(longest); !d.runWhileBusy(name, d.Now().Add(Patience)); {
+		program, _, _ := strings.Cut(d.terminal(name).Command(), " ")
+		if program != "sleep" && program != "lab" || d.Now() >= end {
 			return false
 		}
 	}
 	return true
 }
 
-func (w *World) runWhileBusy(name string, limit clock.Time) (reading bool) {
-	t := w.terminal(name)
+func (d *Desk) runWhileBusy(name string, limit clock.Time) (reading bool) {
+	t := d.terminal(name)
 	for t.Prompt() == "" {
-		if !w.Step(limit) {
+		if !d.Step(limit) {
 			return false
 		}
 	}
@@ -79,12 +79,12 @@ func (w *World) runWhileBusy(name string, limit clock.Time) (reading bool) {
 
 // Play plays a script and returns it with the prompts and the output that really appeared. After an
 // error, that is the part that was played.
-func (w *World) Play(script *scenario.Script) (*scenario.Script, error) {
+func (d *Desk) Play(script *scenario.Script) (*scenario.Script, error) {
 	r := recorder{Script: scenario.Script{Run: script.Run, Tail: script.Tail}, open: -1}
 	r.Inputs = nil
-	outer := w.Tracer().Sink
-	defer func() { w.Tracer().Sink = outer }()
-	w.Tracer().Sink = func(e *trace.Event) {
+	outer := d.Tracer().Sink
+	defer func() { d.Tracer().Sink = outer }()
+	d.Tracer().Sink = func(e *trace.Event) {
 		if e.Kind == trace.Output {
 			r.print(e.Actor, e.Text)
 		}
@@ -93,17 +93,17 @@ func (w *World) Play(script *scenario.Script) (*scenario.Script, error) {
 		}
 	}
 	for i, in := range script.Inputs {
-		if err := w.awaitTurn(in); err != nil {
+		if err := d.awaitTurn(in); err != nil {
 			return &r.Script, fmt.Errorf("line %d: %w", script.Steps[i].Line, err)
 		}
 		r.begin(in, script.Steps[i])
-		w.Apply(in)
-		r.Inputs[i].Prompt = w.inputs[len(w.inputs)-1].Prompt
+		d.Apply(in)
+		r.Inputs[i].Prompt = d.inputs[len(d.inputs)-1].Prompt
 	}
 	if script.Playhead != 0 {
-		w.RunUntil(max(script.Playhead, w.Now()))
+		d.RunUntil(max(script.Playhead, d.Now()))
 	} else {
-		w.Finish()
+		d.Finish()
 	}
 	return &r.Script, nil
 }

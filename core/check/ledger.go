@@ -1,0 +1,144 @@
+// Package check watches a run from outside the nodes, through its events alone.
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/slotlab/slotlab/core/slot"
+	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/core/view"
+)
+
+// recentWrites is how many writes are followed one by one. Older ones are merged by key, so that memory
+// grows with the number of keys and not with time.
+const recentWrites = 10_000
+
+// Ledger follows every acknowledged write. It knows which memories and disks hold each, and a write is
+// lost when the last of them lets go. The zero value is ready to use.
+type Ledger struct {
+	tally view.Ledger
+	nodes []*holder
+	named map[string]*holder
+	// writes are in the order of their acknowledgement, and byKey has the same ones for each key.
+	writes []*write
+	byKey  map[string][]*write
+	// compactAt is the length of writes at which old ones are next merged.
+	compactAt int
+}
+
+// write is a view.Write with the places that hold it.
+type write struct {
+	view.Write
+	slot          slot.Slot
+	memory, disks []*holder
+	replicated    bool
+}
+
+// Tally counts the writes by their fate.
+func (l *Ledger) Tally() view.Ledger {
+	tally := l.tally
+	for _, h := range l.nodes {
+		if h.only > 0 {
+			if tally.OnlyOn == nil {
+				tally.OnlyOn = map[string]int{}
+			}
+			tally.OnlyOn[h.name] = h.only
+		}
+	}
+	return tally
+}
+
+// Writes returns the latest writes that have this fate, up to limit, newest first.
+func (l *Ledger) Writes(fate view.Fate, limit int) []view.Write {
+	var found []view.Write
+	for i := len(l.writes) - 1; i >= 0 && len(found) < limit; i-- {
+		if l.writes[i].Fate == fate {
+			found = append(found, l.writes[i].Write)
+		}
+	}
+	return found
+}
+
+func (l *Ledger) holder(name string) *holder {
+	if l.named[name] == nil {
+		if l.named == nil {
+			l.named, l.byKey = map[string]*holder{}, map[string][]*write{}
+		}
+		l.named[name] = &holder{name: name}
+		l.nodes = append(l.nodes, l.named[name])
+	}
+	return l.named[name]
+}
+
+func (l *Ledger) acknowledge(e *trace.Event) *write {
+	if len(l.writes) >= l.compactAt {
+		l.compact()
+	}
+	w := &write{Write: view.Write{Reply: e.ID, At: e.At, Client: e.Peer, Node: e.Actor, Args: e.Command.Args, Count: 1}}
+	if keys := e.Command.Keys; len(keys) > 0 {
+		w.Key, w.slot = keys[0].Name, keys[0].Slot
+	}
+	l.writes, l.byKey[w.Key] = append(l.writes, w), append(l.byKey[w.Key], w)
+	return w
+}
+
+// change edits the places that hold a write, and keeps its fate and the counts true. cause is to blame
+// if none is left.
+func (l *Ledger) change(w *write, cause *trace.Event, edit func()) {
+	l.count(w, -w.Count)
+	edit()
+	blamed := cmp.Or(w.LostBy, cause)
+	w.LostBy = nil // a write that was in flight when its master died may yet arrive
+	switch {
+	case len(w.memory) > 0 && w.replicated:
+		w.Fate = view.Replicated
+	case len(w.memory) > 0:
+		w.Fate = view.OnlyOnMaster
+	case len(w.disks) > 0:
+		w.Fate = view.OnDisk
+	default:
+		w.Fate, w.LostBy = view.Lost, blamed
+	}
+	l.count(w, w.Count)
+}
+
+func (l *Ledger) count(w *write, n int) {
+	switch w.Fate {
+	case view.Replicated:
+		l.tally.Replicated += n
+	case view.OnlyOnMaster:
+		l.tally.OnlyOnMaster += n
+		w.memory[0].only += n
+	case view.OnDisk:
+		l.tally.OnDisk += n
+	case view.Lost:
+		l.tally.Lost += n
+	}
+}
+
+// compact merges each old write into the next one to its key, if the same places hold both.
+func (l *Ledger) compact() {
+	for _, w := range l.writes[:max(0, len(l.writes)-recentWrites)] {
+		if same := l.byKey[w.Key]; same[0] == w && len(same) > 1 {
+			l.byKey[w.Key] = mergeOld(same, l.writes[len(l.writes)-recentWrites].Reply)
+		}
+	}
+	l.writes = slices.DeleteFunc(l.writes, (*write).merged)
+	for _, h := range l.nodes {
+		h.journal = slices.DeleteFunc(h.journal, intake.merged)
+	}
+	l.compactAt = 2 * max(len(l.writes), recentWrites)
+}
+
+func mergeOld(writes []*write, before trace.ID) []*write {
+	for i := 1; i < len(writes) && writes[i].Reply < before; i++ {
+		if a, b := writes[i-1], writes[i]; a.Fate == b.Fate && a.LostBy == b.LostBy &&
+			slices.Equal(a.memory, b.memory) && slices.Equal(a.disks, b.disks) {
+			a.Count, b.Count = 0, a.Count+b.Count
+		}
+	}
+	return slices.DeleteFunc(writes, (*write).merged)
+}
+
+func (w *write) merged() bool { return w.Count == 0 }

@@ -1,0 +1,54 @@
+package lab
+
+import (
+	"strings"
+
+	"github.com/slotlab/slotlab/core/lab/verb"
+	"github.com/slotlab/slotlab/core/resp"
+	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/core/view"
+)
+
+// Writes returns the latest acknowledged writes that have this fate, up to limit, newest first.
+func (w *World) Writes(fate view.Fate, limit int) []view.Write { return w.ledger.Writes(fate, limit) }
+
+func (w *World) printWrites(c *verb.Call) error {
+	shown := c.Flags.Int("show", 5, "how many of the latest lost writes to list")
+	if _, err := c.Parse(0, 0); err != nil {
+		return err
+	}
+	tally := w.ledger.Tally()
+	c.Printf("acknowledged: %d\nreplicated: %d\nonly on its master: %d\n", tally.Acknowledged(), tally.Replicated, tally.OnlyOnMaster)
+	if tally.OnDisk > 0 {
+		c.Printf("only on the disk of a node that is down: %d\n", tally.OnDisk)
+	}
+	c.Printf("lost: %d\n", tally.Lost)
+	for _, write := range w.Writes(view.Lost, *shown) {
+		c.Printf("  %s (acknowledged by %s; %s)\n", commandLine(write.Args), write.Node, howLost(write.LostBy))
+	}
+	return nil
+}
+
+func commandLine(args []string) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = resp.QuoteIfNeeded(arg)
+	}
+	return strings.Join(words, " ")
+}
+
+func howLost(by *trace.Event) string {
+	switch by.Kind {
+	case trace.Synced:
+		return by.Actor + " replaced its data with that of " + by.Peer
+	case trace.KeysDropped:
+		return by.Actor + " lost the slot and deleted its keys"
+	case trace.Loaded:
+		return by.Actor + " started empty"
+	case trace.HostLost:
+		return by.Text + " lost power"
+	}
+	return by.Subject + " " + map[trace.Kind]string{
+		trace.Crashed: "crashed", trace.Exited: "shut down", trace.Wiped: "lost its disk", trace.Removed: "was removed",
+	}[by.Kind]
+}
