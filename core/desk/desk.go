@@ -5,14 +5,17 @@ package desk
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/slotlab/slotlab/core/cli"
 	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/lab/verb"
 	"github.com/slotlab/slotlab/core/node"
 	"github.com/slotlab/slotlab/core/scenario"
 	"github.com/slotlab/slotlab/core/sched"
 	"github.com/slotlab/slotlab/core/shell"
+	"github.com/slotlab/slotlab/core/shell/complete"
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/vfs"
 	"github.com/slotlab/slotlab/core/view"
@@ -35,10 +38,14 @@ type Env interface {
 // Desk is a set of terminals. Each comes into being when it is first used.
 type Desk struct {
 	Clock
+	// Slack multiplies the pauses between a script's inputs.
+	Slack time.Duration
+
 	system    *shell.System
 	envFor    func(terminal string) Env
 	terminals []*terminal
 	inputs    []scenario.Input
+	labSyntax []string
 }
 
 type terminal struct {
@@ -50,14 +57,17 @@ type terminal struct {
 // NewSystem returns a shell that has our redis-cli.
 func NewSystem(s *sched.Scheduler, disk *vfs.FS) *shell.System {
 	system := shell.NewSystem(s, disk)
-	system.IsRedisCommand = func(name string) bool { return node.Commands().Named(strings.ToLower(name)) != nil }
+	system.IsRedisCommand = IsRedisCommand
 	system.Programs["redis-cli"] = cli.Program(node.Commands())
 	return system
 }
 
+// IsRedisCommand reports whether name, in any letter case, is a command that a node knows.
+func IsRedisCommand(name string) bool { return node.Commands().Named(strings.ToLower(name)) != nil }
+
 // New returns a desk whose terminals run on system.
 func New(c Clock, system *shell.System, envFor func(terminal string) Env) *Desk {
-	return &Desk{Clock: c, system: system, envFor: envFor}
+	return &Desk{Clock: c, Slack: 1, system: system, envFor: envFor}
 }
 
 // Tracer gives the world's events to whoever sets its Sink.
@@ -126,4 +136,30 @@ func (d *Desk) terminal(name string) *terminal {
 		d.terminals = append(d.terminals, t)
 	}
 	return t
+}
+
+// Vocabulary returns the commands, verbs and files that a terminal could complete.
+func (d *Desk) Vocabulary(name string) complete.Context {
+	words := complete.Context{Commands: node.Commands().All(), Lab: d.labSyntax}
+	if t := d.find(name); t != nil {
+		words.Files = t.Files
+	}
+	return words
+}
+
+// Install makes `lab` act on a rig, with these verbs.
+func (d *Desk) Install(rig verb.Rig, verbs []verb.Verb) {
+	d.system.Programs["lab"] = verb.Program(rig, verbs)
+	for _, v := range verbs {
+		if v.Name != "wait" {
+			d.labSyntax = append(d.labSyntax, v.Name+" "+v.Syntax)
+		}
+	}
+	for _, c := range verb.Conditions {
+		node := " [NODE]"
+		if c.NeedsNode {
+			node = " NODE"
+		}
+		d.labSyntax = append(d.labSyntax, "wait "+c.Name+node)
+	}
 }

@@ -35,7 +35,7 @@ func (d *Desk) Enter(in scenario.Input) error {
 func (d *Desk) Finish() {
 	if len(d.inputs) > 0 {
 		d.awaitPrompt(d.inputs[len(d.inputs)-1].Terminal)
-		d.RunUntil(d.Now().Add(thinkTime))
+		d.RunUntil(d.Now().Add(d.Slack * thinkTime))
 	}
 }
 
@@ -47,13 +47,13 @@ func (d *Desk) awaitTurn(in scenario.Input) error {
 	if previous := d.inputs[len(d.inputs)-1].Terminal; in.Interrupt {
 		d.runWhileBusy(previous, d.Now().Add(interruptAfter))
 	} else if previous != in.Terminal {
-		d.runWhileBusy(previous, d.Now().Add(switchAfter))
+		d.runWhileBusy(previous, d.Now().Add(d.Slack*switchAfter))
 	}
 	if !in.Interrupt && !d.awaitPrompt(in.Terminal) {
 		return fmt.Errorf("%s is still busy with `%s`: end that with ^C, or go on in another terminal with @ NAME",
 			in.Terminal, d.terminal(in.Terminal).Command())
 	}
-	d.RunUntil(d.Now().Add(thinkTime))
+	d.RunUntil(d.Now().Add(d.Slack * thinkTime))
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/lab/verb"
 	"github.com/slotlab/slotlab/core/node"
 	"github.com/slotlab/slotlab/core/proc"
 	"github.com/slotlab/slotlab/core/sched"
@@ -14,8 +15,8 @@ const maxUnprinted = 10_000
 
 // redisServer is the program that starts a virtual node from flags or a redis.conf.
 func (w *World) redisServer(p *proc.Process) int {
-	l := launch{p.Dir, p.Args[1:]}
-	if len(l.args) == 1 && (l.args[0] == "-v" || l.args[0] == "--version") {
+	l := verb.Launch{Dir: p.Dir, Args: p.Args[1:]}
+	if len(l.Args) == 1 && (l.Args[0] == "-v" || l.Args[0] == "--version") {
 		p.Printf("Redis server v=%s (slotlab)\n", node.Version)
 		return 0
 	}

@@ -2,7 +2,6 @@ package lab
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/netip"
 	"path"
@@ -15,7 +14,6 @@ import (
 	"github.com/slotlab/slotlab/core/rng"
 	"github.com/slotlab/slotlab/core/sim"
 	"github.com/slotlab/slotlab/core/trace"
-	"github.com/slotlab/slotlab/core/vfs"
 	"github.com/slotlab/slotlab/core/view"
 )
 
@@ -26,24 +24,13 @@ var dockerHost = netip.AddrFrom4([4]byte{192, 168, 1, 10})
 // can change a world but by an input, which is recorded.
 type rig struct{ *World }
 
-// folder is where the lab keeps the node at addr: ~/7000, or ~/10.0.0.1-7000.
-func folder(addr netip.AddrPort) string {
-	name := strconv.Itoa(int(addr.Port()))
-	if addr.Addr() != sim.Localhost {
-		name = addr.Addr().String() + "-" + name
-	}
-	return path.Join(vfs.Home, name)
-}
-
-func labLaunch(addr netip.AddrPort) launch { return launch{folder(addr), []string{"redis.conf"}} }
-
 func (r rig) Form(plan *verb.Plan) error {
 	listing := plan.Table(func(addr netip.AddrPort) string { return r.sim.Node(addr).NewNodeID() })
 	r.settings = plan.Settings
 	formed := trace.Event{Kind: trace.Formed}
 	for _, addr := range slices.DeleteFunc(slices.Clone(plan.Addrs), func(a netip.AddrPort) bool { return !a.IsValid() }) {
-		if _, err := r.sim.FS.Stat(path.Join(folder(addr), "nodes.conf")); err == nil {
-			return fmt.Errorf("%s holds the files of another node: remove it first", folder(addr))
+		if _, err := r.sim.FS.Stat(path.Join(verb.Folder(addr), "nodes.conf")); err == nil {
+			return fmt.Errorf("%s holds the files of another node: remove it first", verb.Folder(addr))
 		}
 		formed.Names = append(formed.Names, addr.String())
 	}
@@ -67,7 +54,7 @@ func (r rig) place(addr netip.AddrPort, plan *verb.Plan, warm *node.Warm) error 
 	if port := warm.Listing.Find(warm.ID).BusPort; port != 0 && port != int(addr.Port())+verb.BusOffset {
 		settings = append(slices.Clip(settings), view.Setting{Name: "cluster-port", Value: strconv.Itoa(port)})
 	}
-	if err := r.writeConf(addr, settings); err != nil {
+	if err := verb.WriteConf(r.sim.FS, addr, settings); err != nil {
 		return err
 	}
 	if plan.Docker {
@@ -76,17 +63,10 @@ func (r rig) place(addr netip.AddrPort, plan *verb.Plan, warm *node.Warm) error 
 			r.sim.Publish(netip.AddrPortFrom(dockerHost, port), netip.AddrPortFrom(addr.Addr(), port))
 		}
 	}
-	return r.run(labLaunch(addr), warm)
+	return r.run(verb.LaunchAt(addr), warm)
 }
 
-func (r rig) writeConf(addr netip.AddrPort, settings []view.Setting) error {
-	if err := r.sim.FS.MkdirAll(folder(addr)); err != nil {
-		return err
-	}
-	return r.sim.FS.WriteFile(path.Join(folder(addr), "redis.conf"), verb.Conf(addr, settings))
-}
-
-func (r rig) run(l launch, warm *node.Warm) error {
+func (r rig) run(l verb.Launch, warm *node.Warm) error {
 	cfg, _, err := r.configure(l)
 	if err == nil {
 		_, err = r.boot(l, cfg, warm, nil)
@@ -95,25 +75,13 @@ func (r rig) run(l launch, warm *node.Warm) error {
 }
 
 func (r rig) Start(addr netip.AddrPort, settings []view.Setting) error {
-	l := labLaunch(addr)
-	conf := path.Join(l.dir, "redis.conf")
+	var last *verb.Launch
 	if s := r.named[addr.String()]; s != nil {
-		l, conf = s.launch, vfs.Resolve(s.dir, s.config.File)
-		if s.config.File == "" {
-			for _, setting := range settings {
-				l.args = append(slices.Clip(l.args), "--"+setting.Name, setting.Value)
-			}
-			return r.run(l, nil)
-		}
+		last = &s.Launch
 	}
-	text, err := r.sim.FS.ReadFile(conf)
-	if errors.Is(err, vfs.ErrNotExist) && l.dir == folder(addr) {
-		err = r.writeConf(addr, slices.Concat(r.settings, settings))
-	} else if err == nil && len(settings) > 0 {
-		err = r.sim.FS.WriteFile(conf, append(text, verb.ConfLines(settings)...))
-	}
+	l, err := verb.Relaunch(r.sim.FS, addr, last, r.settings, settings)
 	if err != nil {
-		return fmt.Errorf("%s: %w", conf, err)
+		return err
 	}
 	return r.run(l, nil)
 }
@@ -124,23 +92,18 @@ func (r rig) Resume(name string) error { r.resume(r.named[name]); return nil }
 
 func (r rig) Wipe(name string) error {
 	r.announce(trace.Event{Kind: trace.Wiped, Subject: name})
-	r.wipe(r.named[name])
+	s := r.named[name]
+	verb.WipeFiles(r.sim.FS, s.Dir, s.config)
 	return nil
-}
-
-func (r rig) wipe(s *server) {
-	for _, file := range []string{s.config.ClusterConfigFile, s.config.DBFilename, s.config.AppendDirname} {
-		_ = r.sim.FS.RemoveAll(vfs.Resolve(s.dir, s.config.Path(file))) // it need not exist
-	}
 }
 
 func (r rig) Remove(name string) error {
 	s := r.named[name]
 	r.crash(s)
 	r.announce(trace.Event{Kind: trace.Removed, Subject: name})
-	r.wipe(s)
-	if s.dir == folder(r.address(s.config)) {
-		_ = r.sim.FS.RemoveAll(s.dir) // the user may have removed it already
+	verb.WipeFiles(r.sim.FS, s.Dir, s.config)
+	if s.Dir == verb.Folder(r.address(s.config)) {
+		_ = r.sim.FS.RemoveAll(s.Dir) // the user may have removed it already
 	}
 	delete(r.named, name)
 	r.servers = slices.DeleteFunc(r.servers, func(other *server) bool { return other == s })

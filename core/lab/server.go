@@ -23,18 +23,12 @@ import (
 // server is a node at an address, through all its lives. While it is down, its fields hold the last.
 type server struct {
 	name string
-	launch
+	verb.Launch
 	config  *config.Config
 	node    *node.Node
 	process *sim.Process
 	// unlist takes it off ps, and tells a terminal that has it in the foreground.
 	unlist func(status int)
-}
-
-// launch is how a server is started: redis-server's working directory and arguments.
-type launch struct {
-	dir  string
-	args []string
 }
 
 func (s *server) up() bool { return s.process.State() != view.Down }
@@ -46,21 +40,21 @@ type foreground struct {
 	ended   func(status int)
 }
 
-func (w *World) configure(l launch) (*config.Config, []config.Remark, error) {
-	return config.Load(l.args, func(path string) ([]byte, error) { return w.sim.FS.ReadFile(vfs.Resolve(l.dir, path)) })
+func (w *World) configure(l verb.Launch) (*config.Config, []config.Remark, error) {
+	return config.Load(l.Args, func(path string) ([]byte, error) { return w.sim.FS.ReadFile(vfs.Resolve(l.Dir, path)) })
 }
 
 // boot starts a node. warm is nil but in a formed cluster, and fg is nil for a daemon.
-func (w *World) boot(l launch, cfg *config.Config, warm *node.Warm, fg *foreground) (*server, error) {
+func (w *World) boot(l verb.Launch, cfg *config.Config, warm *node.Warm, fg *foreground) (*server, error) {
 	addr := w.address(cfg)
-	s := &server{name: addr.String(), launch: l, config: cfg}
+	s := &server{name: addr.String(), Launch: l, config: cfg}
 	if w.named[s.name] == nil && len(w.servers) >= verb.MaxNodes {
 		return nil, fmt.Errorf("the lab holds %d nodes at most", verb.MaxNodes)
 	}
 	if fg == nil {
 		fg = &foreground{stdout: func(string) {}, ended: func(int) {}}
 	}
-	spec := sim.Spec{Addr: addr, Dir: l.dir, Stdout: fg.stdout}
+	spec := sim.Spec{Addr: addr, Dir: l.Dir, Stdout: fg.stdout}
 	title := "redis-server " + s.name
 	if cfg.ClusterEnabled {
 		spec.BusPort, title = uint16(cfg.BusPort()), title+" [cluster]"

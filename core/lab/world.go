@@ -38,7 +38,7 @@ func New(seed uint64) *World {
 	w.system = desk.NewSystem(w.sim.Scheduler, w.sim.FS)
 	w.Desk = desk.New(w.sim, w.system, func(name string) desk.Env { return w.sim.Client(name, sim.Terminal).Env() })
 	w.system.Programs["redis-server"] = w.redisServer
-	w.system.Programs["lab"] = verb.Program(rig{w}, w.verbs())
+	w.Install(rig{w}, w.verbs())
 	return w
 }
 

@@ -59,6 +59,7 @@ func ParseLink(link string) (*Script, error) {
 	if err != nil {
 		return nil, errors.Join(ErrLinkDamaged, err)
 	}
+	script.Linked = true
 	return script, nil
 }
 

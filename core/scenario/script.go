@@ -14,6 +14,8 @@ type Script struct {
 	Tail []string
 	// Plain says that it is a shell script, which states no output.
 	Plain bool
+	// Linked says that it came from a link, and so perhaps from a stranger.
+	Linked bool
 }
 
 // Step is what surrounds one input.
@@ -28,6 +30,16 @@ type Step struct {
 
 // Output is one line that a terminal printed.
 type Output struct{ Terminal, Text string }
+
+// OfLines returns the plain script that types these lines.
+func OfLines(lines []string) *Script {
+	s := &Script{Run: Run{Seed: DefaultSeed}, Plain: true}
+	for i, line := range lines {
+		s.Inputs = append(s.Inputs, Input{Terminal: DefaultTerminal, Line: line, Interrupt: line == interrupt})
+		s.Steps = append(s.Steps, Step{Line: i + 1})
+	}
+	return s
+}
 
 // Text writes the script as a transcript.
 func (s *Script) Text() string {

@@ -42,6 +42,7 @@ type member struct {
 	addr netip.AddrPort
 	// memory is its disk, unless the cluster has a folder.
 	memory  *vfs.FS
+	config  *config.Config
 	node    *node.Node
 	process *tcp.Process
 	paused  bool
@@ -93,6 +94,7 @@ func (c *Cluster) start(addr netip.AddrPort, settings []view.Setting, warm *node
 	if err != nil {
 		return err
 	}
+	m.config = cfg
 	spec := tcp.SpecOf(cfg)
 	spec.Name, spec.Network, spec.Stdout = addr.String(), c.network, io.Discard
 	if c.dir == "" {
@@ -281,4 +283,13 @@ func (c *Cluster) Await(timeout time.Duration, condition ...string) error {
 		}
 		time.Sleep(pause)
 	}
+}
+
+// Password returns a node's requirepass.
+func (c *Cluster) Password(name string) (password string) {
+	_ = c.with(name, func(m *member) error {
+		m.process.Inspect(func() { password = m.config.RequirePass })
+		return nil
+	})
+	return password
 }

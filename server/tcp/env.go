@@ -116,6 +116,8 @@ func (e errno) Error() string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
+func (e errno) Unwrap() error { return e.Errno }
+
 func systemError(err error) error {
 	if code, ok := errors.AsType[syscall.Errno](err); ok {
 		return errno{code}

@@ -46,6 +46,7 @@ type Verb struct {
 var Standard = []Verb{
 	{"up", "[--masters 3] [--replicas 1] [--node-timeout 5000] [--port 7000] [--hosts N] [--docker] [--set NAME=VALUE] [--replace]",
 		"Start a formed, synced cluster", up},
+	{"import", "[FILE] [--node-timeout 5000] [--set NAME=VALUE] [--replace]", "Build the cluster of a CLUSTER NODES listing or nodes.conf", importListing},
 	{"down", "", "Remove every node, with its data", down},
 	{"status", "", "List the nodes", status},
 	{"id", "NODE", "Print a node's ID", printID},

@@ -10,8 +10,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/slotlab/slotlab/core/desk"
 	"github.com/slotlab/slotlab/core/lab"
+	"github.com/slotlab/slotlab/core/paste"
 	"github.com/slotlab/slotlab/core/scenario"
+	"github.com/slotlab/slotlab/server/realredis"
 )
 
 func runCommand(args []string) int {
@@ -19,14 +22,24 @@ func runCommand(args []string) int {
 	seed := flags.Uint64("seed", scenario.DefaultSeed, "play with this seed, whatever the scenario states")
 	check := flags.Bool("check", false, "compare with the file's output lines, and print only the differences")
 	update := flags.Bool("update", false, "rewrite the file's output lines")
+	realDir := flags.String("real", "", "play on the redis-server and redis-cli in this folder, on loopback")
+	pasted := flags.Bool("paste", false, "read tutorial text, and say on standard error what was repaired")
 	digest := flags.Bool("digest", false, "end with a digest of all that crossed the network")
 	return withFlags(flags, args, 1, func() error {
 		source := flags.Arg(0)
-		script, err := load(source)
+		read := load
+		if *pasted {
+			read = loadPaste
+		}
+		script, err := read(source)
 		switch {
+		case *pasted && (*check || *update):
+			return errors.New("--paste does not go with --check or --update: save the transcript that it prints")
 		case err != nil:
 			return err
-		case *update && (*check || source == "-" || isLink(source)):
+		case *realDir != "" && (script.Linked || *digest):
+			return errors.New("--real plays files, never links: a link is a stranger's input; and real servers have no digest")
+		case *update && (*check || source == "-" || script.Linked):
 			return errors.New("--update needs a file, and does not go with --check")
 		case (*update || *check) && script.Plain:
 			return fmt.Errorf("%s is a plain shell script, with no output lines: save what `slotlab run` prints for it", source)
@@ -34,9 +47,7 @@ func runCommand(args []string) int {
 		if flags.Changed("seed") {
 			script.Seed, script.Digest = *seed, 0
 		}
-		w := lab.New(script.Seed)
-		defer w.Close()
-		played, err := w.Play(script)
+		played, sum, err := play(script, *realDir)
 		switch {
 		case *update && err == nil:
 			script.Update(played)
@@ -47,13 +58,35 @@ func runCommand(args []string) int {
 			fmt.Print(played.Text())
 		}
 		if *digest {
-			fmt.Printf("## digest %016x\n", w.Digest())
+			fmt.Printf("## digest %016x\n", sum)
 		}
-		if script.Digest != 0 && script.Digest != w.Digest() {
+		if script.Digest != 0 && script.Digest != sum {
 			fmt.Fprintln(os.Stderr, "slotlab run: this was recorded with another version of the engine; the same actions had a different outcome")
 		}
 		return err
 	})
+}
+
+// play plays a script in the virtual world or, given a folder, on the real programs in it.
+func play(script *scenario.Script, realDir string) (played *scenario.Script, digest uint64, err error) {
+	if realDir == "" {
+		w := lab.New(script.Seed)
+		defer w.Close()
+		played, err = w.Play(script)
+		return played, w.Digest(), err
+	}
+	w, err := realredis.New(realDir, script.Seed)
+	if err != nil {
+		return new(scenario.Script), 0, err
+	}
+	defer w.Close()
+	signals := stopSignals()
+	go func() {
+		<-signals
+		w.Abort(func() { os.Exit(130) })
+	}()
+	played, err = w.Play(script)
+	return played, 0, err
 }
 
 func report(source string, differences []string) error {
@@ -123,6 +156,22 @@ func load(source string) (*scenario.Script, error) {
 		return nil, fmt.Errorf("%s: %w", source, err)
 	}
 	return script, nil
+}
+
+// loadPaste turns tutorial text into a script.
+func loadPaste(path string) (*scenario.Script, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	read := paste.Read(text, paste.Terminal{IsRedisCommand: desk.IsRedisCommand})
+	for _, note := range read.Notes {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", path, note)
+	}
+	if len(read.Lines) == 0 {
+		return nil, fmt.Errorf("%s: there is no command in this text", path)
+	}
+	return scenario.OfLines(read.Lines), nil
 }
 
 // readText reads a file, or standard input for "-". Windows tools save text as UTF-16 with a mark.
