@@ -39,7 +39,7 @@ func FixFor(c *words.Catalog, w *view.World, e *trace.Event) Fix {
 
 // resend offers a command again, unless the trace has only a part of it or it was a transaction's end.
 func resend(label, cli string, args []string, c *trace.Command) Fix {
-	cut := slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, "…") || strings.HasSuffix(arg, "...") })
+	cut := slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, "... (") })
 	if cut || strings.EqualFold(args[0], "exec") {
 		return Fix{}
 	}
