@@ -115,12 +115,11 @@ func cueOf(e *trace.Event) cue {
 		c.topic = topic{kind: e.Kind, reason: e.Reason}
 		if e.Reason == trace.JustStarted || e.Reason == trace.RejoinDelay {
 			return cue{}
+		} else if e.Reason == trace.Minority {
+			c.weight = decisive
 		}
 	case trace.SlotsAssigned:
-		c.topic = topic{kind: e.Kind, subject: e.Subject, epoch: e.Epoch}
-		if e.Actor != e.Subject && e.Reason != trace.SetSlotCommand && e.Reason != trace.DelSlotsCommand {
-			c.topic.reason, c.weight = trace.Gossiped, normal
-		}
+		return slotsCue(e, c)
 	case trace.VoteRefused:
 		c.topic = topic{kind: e.Kind, subject: e.Peer, epoch: e.Epoch}
 	case trace.VoteGranted, trace.VoteCounted:
@@ -130,6 +129,18 @@ func cueOf(e *trace.Event) cue {
 		if !stuck(e.Reason) {
 			return cue{}
 		}
+	}
+	return c
+}
+
+// slotsCue tells of a command at once, and of a claim once for all the nodes that accept it.
+func slotsCue(e *trace.Event, c cue) cue {
+	switch {
+	case e.Reason == trace.AddSlotsCommand || e.Reason == trace.SetSlotCommand || e.Reason == trace.DelSlotsCommand:
+	case e.Actor == e.Subject:
+		return cue{} // part of a promotion
+	default:
+		c.topic, c.weight = topic{e.Kind, e.Subject, trace.Gossiped, e.Epoch}, normal
 	}
 	return c
 }
@@ -152,10 +163,12 @@ func replyCue(e *trace.Event, c cue) cue {
 
 // messageCue stages the messages that are news in themselves. Votes have events of their own.
 func messageCue(e *trace.Event, c cue) cue {
-	c.topic = topic{kind: e.Kind, subject: e.Subject, reason: trace.Reason(e.Message.Type.String())}
+	c.topic = topic{e.Kind, e.Subject, trace.Reason(e.Message.Type.String()), 0}
 	switch e.Message.Type {
 	case bus.Vote:
 		return cue{}
+	case bus.Publish, bus.ShardPublish, bus.Meet:
+		c.topic.epoch = uint64(e.Cause) // each command is news
 	case bus.Fail:
 		c.tone, c.routine = Failure, false
 	case bus.VoteRequest:
@@ -169,7 +182,7 @@ func messageCue(e *trace.Event, c cue) cue {
 func voteCue(e *trace.Event, c cue) cue {
 	if e.Kind == trace.VoteGranted {
 		c.topic, c.echoes, c.opens = topic{kind: e.Kind, subject: e.Peer, epoch: e.Epoch}, true, true
-	} else if e.Count > 1 && e.Count != e.Needed {
+	} else if e.Count > 1 || e.Count == e.Needed {
 		return cue{}
 	}
 	return c

@@ -89,7 +89,6 @@ func (s *story) feed(e *trace.Event) {
 	case trace.Output, trace.Interrupt:
 	case trace.Input:
 		s.talks[e.Actor] = &talk{line: e.Text}
-		clear(s.topics)
 	case trace.Request:
 		s.nodes[e.Peer] = true
 		s.request(e)
@@ -192,10 +191,10 @@ func (s *story) news(e *trace.Event) {
 		s.gossip.add(pulse{at: e.At, from: e.Actor, to: e.Peer}, gossipEvery)
 		return
 	}
-	s.learnNodes(e)
+	s.witness(e)
 	c := cueOf(e)
 	switch {
-	case c.tone == "":
+	case c.tone == "" || s.distracts(e):
 	case c.routine && s.working(e.At):
 		s.routine(e)
 	case c.topic == (topic{}) || s.isNews(c.topic, e.At):
@@ -205,14 +204,39 @@ func (s *story) news(e *trace.Event) {
 	}
 }
 
-func (s *story) learnNodes(e *trace.Event) {
-	if e.Kind == trace.Started {
-		s.nodes[e.Subject] = true
+// distracts reports whether e is true but beside the point, given what has been told.
+func (s *story) distracts(e *trace.Event) bool {
+	last := &trace.Event{}
+	if len(s.beats) > 0 {
+		last = s.beats[len(s.beats)-1].Event
 	}
-	if e.Kind == trace.Formed {
+	switch e.Kind {
+	case trace.Resumed:
+		return last.Kind == trace.Formed
+	case trace.StateFail: // the next node will say the same, after the FAIL has been seen to spread
+		return last.Kind == trace.MarkedFailed && last.ID == e.Cause && last.Reason == trace.QuorumReached
+	case trace.Suspected: // a node that is cut off suspects everyone
+		return !s.isNews(topic{kind: e.Kind, subject: e.Actor, reason: e.Reason}, e.At)
+	case trace.Reported:
+		_, suspected := s.topics[topic{kind: trace.Suspected, subject: e.Subject}]
+		_, failed := s.topics[topic{kind: trace.MarkedFailed, subject: e.Subject}]
+		return !suspected || failed
+	}
+	return false
+}
+
+// witness notes what the lab does: which nodes there are, and that after a fault all is news again.
+func (s *story) witness(e *trace.Event) {
+	switch e.Kind {
+	case trace.Formed:
 		for _, name := range e.Names {
 			s.nodes[name] = true
 		}
+	case trace.Started:
+		s.nodes[e.Subject] = true
+		clear(s.topics)
+	case trace.Crashed, trace.Exited, trace.Paused, trace.Continued, trace.Partitioned, trace.Cut, trace.Healed:
+		clear(s.topics)
 	}
 }
 
@@ -253,6 +277,7 @@ func (s *story) add(e *trace.Event, c cue, opens bool) {
 		b.act = last.act
 		if b.weight == unspoken || b.weight < last.weight && e.At < last.caption.At.Add(captionLife) {
 			b.caption, b.weight, b.job = last.caption, last.weight, last.job
+			b.hold = min(b.hold, 2*hop) // there is nothing new to read
 		}
 	} else {
 		s.actLen = 0
