@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -26,6 +27,11 @@ func ParseAddress(s string) (Address, bool) {
 
 // String writes the address as Redis does, with no brackets.
 func (a Address) String() string { return a.Host + ":" + strconv.Itoa(a.Port) }
+
+// Compare orders by host, then port.
+func (a Address) Compare(b Address) int {
+	return cmp.Or(cmp.Compare(a.Host, b.Host), cmp.Compare(a.Port, b.Port))
+}
 
 // Dialable writes the address for Dial, with brackets around an IPv6 host.
 func (a Address) Dialable() string {
