@@ -64,7 +64,9 @@ func (c *Cluster) onHeader(sender *Peer, m *bus.Message) {
 	}
 	if m.ConfigEpoch > sender.configEpoch {
 		sender.configEpoch = m.ConfigEpoch
-		c.mustSave(durably)
+		if sender.master == nil { // a replica is saved with its master's epoch
+			c.mustSave(durably)
+		}
 	}
 	if m.Paused && sender == c.me.master {
 		c.onMasterPaused(m.Offset)

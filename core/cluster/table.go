@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -111,8 +112,8 @@ func (c *Cluster) relabel(p *Peer, labels bus.Labels) {
 	if labels == old {
 		return
 	}
-	p.labels = new(labels)
-	if old.Actor = labels.Actor; labels != old {
+	old.Actor, old.ShardID = labels.Actor, cmp.Or(old.ShardID, p.ShardID())
+	if p.labels = new(labels); labels != old {
 		c.mustSave(soon)
 	}
 }
