@@ -5,6 +5,7 @@ import (
 	"github.com/slotlab/slotlab/ui/app"
 	"github.com/slotlab/slotlab/ui/faults"
 	"github.com/slotlab/slotlab/ui/header"
+	"github.com/slotlab/slotlab/ui/inspector"
 	"github.com/slotlab/slotlab/ui/player"
 	"github.com/slotlab/slotlab/ui/rescue"
 	"github.com/slotlab/slotlab/ui/scene"
@@ -18,6 +19,7 @@ var components = []func(*app.App){
 	scene.Mount,
 	timeline.Mount,
 	terminal.Mount,
+	inspector.Mount,
 	faults.Mount,
 	stories.Mount,
 	header.Mount,

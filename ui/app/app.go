@@ -3,6 +3,7 @@
 package app
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -42,6 +43,7 @@ type App struct {
 	overlays
 	pane    Pane
 	actions int
+	age     time.Duration
 	painter screen.Painter
 	frame   screen.Frame
 }
@@ -94,6 +96,7 @@ func (a *App) Handle(e screen.Event) bool {
 
 // Advance lets time pass.
 func (a *App) Advance(elapsed time.Duration) bool {
+	a.age += elapsed
 	busy := a.Player.Advance(elapsed)
 	for _, work := range a.frames {
 		work()
@@ -114,6 +117,16 @@ func (a *App) Changed() { a.actions++ }
 // Calm is a region that is rendered after each action and each new view, rather than in every frame.
 func (a *App) Calm(id string, content func() g.Node) g.Node {
 	return screen.Memo(id, strconv.Itoa(a.actions+a.Player.Version()), content)
+}
+
+// Slow is a Calm region that is costly to render. While the clock runs, it follows only notable
+// events at once.
+func (a *App) Slow(id string, content func() g.Node) g.Node {
+	const period = 500 * time.Millisecond
+	if latest := a.Player.Scene().Latest; a.Player.Playing() && latest != nil {
+		return screen.Memo(id, fmt.Sprint(a.actions, latest.ID, int64(a.age/period)), content)
+	}
+	return a.Calm(id, content)
 }
 
 // Edit replaces the text of a field.

@@ -151,6 +151,6 @@ func (a *App) inspector() g.Node {
 	}
 	return g.Group{
 		h.Div(h.Class("strip"), widget.Tabs(a.Words.Say("app.inspector"), a.inspectorTabs(true)), widget.IconButton(icon, a.Words.Say(label), "mode", tallInspector)),
-		h.Div(h.Class("card"), h.Role("tabpanel"), h.Aria("label", a.Words.Say(card.Label)), h.TabIndex("0"), screen.Region("inspector-"+card.Name, card.Render)),
+		h.Div(h.Class("card"), h.Role("tabpanel"), h.Aria("label", a.Words.Say(card.Label)), h.TabIndex("0"), a.Slow("inspector-"+card.Name, card.Render)),
 	}
 }

@@ -33,7 +33,7 @@ func Mount(a *app.App) {
 	a.On("cluster-menu", func(screen.Event) { a.OpenMenu(f.say("cluster"), f.clusterMenu()) })
 	a.On("apps-menu", func(screen.Event) { a.OpenMenu(f.say("apps"), f.appsMenu()) })
 	a.On("faults-menu", func(screen.Event) { a.OpenMenu(f.say("faults"), f.faultsMenu()) })
-	a.On("node", func(e screen.Event) { f.openMenuOf(a.Words.Name(e.Arg), f.memberMenu(e.Arg)) })
+	a.On("node", f.openMemberMenu)
 	a.On("host", func(e screen.Event) { f.openMenuOf(e.Arg, f.hostMenu(e.Arg)) })
 	a.On("link", f.openLinkMenu)
 	a.On("slots", f.dropSlots)
@@ -109,6 +109,12 @@ func (f *faults) faultsMenu() []app.Item {
 }
 
 func (f *faults) heal() app.Item { return f.line("heal", lines.Lab("heal")) }
+
+func (f *faults) openMemberMenu(e screen.Event) {
+	if e.Arg != "" {
+		f.openMenuOf(f.Words.Name(e.Arg), f.memberMenu(e.Arg))
+	}
+}
 
 // memberMenu is for a node, an app or a terminal.
 func (f *faults) memberMenu(name string) []app.Item {

@@ -1,31 +1,13 @@
 package player
 
 import (
-	"cmp"
 	"slices"
 	"sort"
-	"strings"
 
-	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/ui/why"
 )
-
-// Events are in the order of their IDs, with gaps where old ones were dropped.
-type Events []*trace.Event
-
-// Find returns the event with this ID, or nil.
-func (es Events) Find(id trace.ID) *trace.Event {
-	i, found := slices.BinarySearchFunc(es, id, func(e *trace.Event, id trace.ID) int { return cmp.Compare(e.ID, id) })
-	if !found {
-		return nil
-	}
-	return es[i]
-}
-
-func (es Events) until(at clock.Time) Events {
-	return es[:sort.Search(len(es), func(i int) bool { return es[i].At > at })]
-}
 
 // tier is a class of events that compete for room, so that a flood of one cannot push out another.
 type tier int
@@ -44,15 +26,14 @@ var room = [...]int{heartbeat: 1000, appTraffic: 4000, terminalTraffic: 4000, ch
 const causeDepth = 6
 
 func tierOf(e *trace.Event) tier {
+	if why.Heartbeat(e) {
+		return heartbeat
+	}
 	switch e.Kind {
-	case trace.Sent:
-		if e.Message != nil && (e.Message.Type == bus.Ping || e.Message.Type == bus.Pong) {
-			return heartbeat
-		}
 	case trace.Replicated:
 		return appTraffic
 	case trace.Request, trace.Reply, trace.Unreachable:
-		if strings.HasPrefix(e.Actor, "app") || strings.HasPrefix(e.Peer, "app") {
+		if why.IsApp(e.Actor) || why.IsApp(e.Peer) {
 			return appTraffic
 		}
 		return terminalTraffic
@@ -64,9 +45,13 @@ func tierOf(e *trace.Event) tier {
 
 // log is a bounded record of events.
 type log struct {
-	events Events
+	events why.Events
 	// thinAt is the length at which old events are next dropped.
 	thinAt int
+}
+
+func (l *log) until(at clock.Time) why.Events {
+	return l.events[:sort.Search(len(l.events), func(i int) bool { return l.events[i].At > at })]
 }
 
 func (l *log) add(e *trace.Event) {
@@ -79,7 +64,7 @@ func (l *log) add(e *trace.Event) {
 func (l *log) thin() {
 	left := room
 	wanted := map[trace.ID]int{} // the causes still to be met, with how much further back to go
-	kept := make(Events, 0, len(l.events))
+	kept := make(why.Events, 0, len(l.events))
 	for _, e := range slices.Backward(l.events) {
 		t, depth := tierOf(e), wanted[e.ID]
 		if left[t]--; left[t] >= 0 && t == change {

@@ -12,6 +12,7 @@ import (
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/ui/stage"
+	"github.com/slotlab/slotlab/ui/why"
 )
 
 // Auto is the Speed at which the director sets the pace.
@@ -106,7 +107,7 @@ func (p *Player) View() *view.World { return p.shown().viewAt(p.Now()) }
 func (p *Player) Engine() Engine { return p.take.engine }
 
 // Events returns what is remembered of the run up to the playhead.
-func (p *Player) Events() Events { return p.shown().log.events.until(p.Now()) }
+func (p *Player) Events() why.Events { return p.shown().log.until(p.Now()) }
 
 // Beats returns the notable events of the whole run, also those after the playhead.
 func (p *Player) Beats() []stage.Beat { return p.furthest.director.Beats() }
