@@ -5,6 +5,7 @@ package config
 import (
 	"time"
 
+	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/resp"
 )
 
@@ -71,7 +72,7 @@ type Config struct {
 	ClusterSlotStats                SlotStats
 
 	// Replication.
-	ReplicaOf                   Master
+	ReplicaOf                   client.Address // its Host is empty on a master
 	MasterUser, MasterAuth      string
 	ReplicaReadOnly             bool
 	ReplicaServeStaleData       bool

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/slotlab/slotlab/core/client"
 )
 
 // The values that have a syntax of their own. The error texts are Redis's.
@@ -77,8 +79,8 @@ func (l OutputLimit) String() string {
 	return fmt.Sprint(l.Hard, l.Soft, int64(l.SoftFor/time.Second))
 }
 
-func master(p *Master) value {
-	return list(p, parseMaster, func(m Master) []string {
+func master(p *client.Address) value {
+	return list(p, parseMaster, func(m client.Address) []string {
 		if m.Host == "" {
 			return nil
 		}
@@ -86,7 +88,7 @@ func master(p *Master) value {
 	})
 }
 
-func parseMaster(words []string) (m Master, err error) {
+func parseMaster(words []string) (m client.Address, err error) {
 	switch {
 	case len(words) != 2:
 		return m, errArguments
@@ -95,7 +97,7 @@ func parseMaster(words []string) (m Master, err error) {
 	case port(&m.Port).set(words[1]) != nil:
 		return m, mistaken("Invalid master port")
 	}
-	return Master{words[0], m.Port}, nil
+	return client.Address{Host: words[0], Port: m.Port}, nil
 }
 
 // allEvents is what the letter A stands for. Redis leaves the classes in hiddenByAll out when it prints an A.

@@ -1,9 +1,6 @@
 package config
 
-import (
-	"strings"
-	"time"
-)
+import "time"
 
 // LogLevel is how much a line matters. Lines below the configured level are not logged.
 type LogLevel int
@@ -41,12 +38,6 @@ type OutputLimits struct{ Normal, Replica, PubSub OutputLimit }
 type OutputLimit struct {
 	Hard, Soft int64
 	SoftFor    time.Duration
-}
-
-// Master is the target of replicaof. Its Host is empty on a master.
-type Master struct {
-	Host string
-	Port int
 }
 
 // SavePoint asks for a snapshot once After has passed and there have been this many Changes.
@@ -87,12 +78,4 @@ func eventBit(class byte) Events {
 		}
 	}
 	return 0
-}
-
-// HostPort joins an address as a dial wants it. Package net has this, but must stay out of the browser.
-func HostPort(host string, port int) string {
-	if strings.Contains(host, ":") {
-		host = "[" + host + "]"
-	}
-	return host + ":" + itoa(port)
 }

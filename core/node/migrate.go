@@ -1,7 +1,6 @@
 package node
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	netclient "github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/command"
-	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/rdb"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/slot"
@@ -34,9 +32,8 @@ const (
 type migrateState struct{ migrateTargets []*migrateTarget }
 
 type migrateTarget struct {
-	addr    string
-	stream  netclient.Stream
-	replies *bufio.Reader
+	addr string
+	conn *netclient.Conn
 	// db is the database that was last selected, or "".
 	db   string
 	used clock.Time
@@ -87,7 +84,7 @@ type migration struct {
 
 func readMigration(call *command.Call) *migration {
 	port, _ := strconv.Atoi(string(call.Args[2])) // as in Redis, a bad port is one where nothing listens
-	m := &migration{addr: config.HostPort(string(call.Args[1]), port), db: string(call.Args[4]), keys: call.Args[3:4]}
+	m := &migration{addr: netclient.Address{Host: string(call.Args[1]), Port: port}.Dialable(), db: string(call.Args[4]), keys: call.Args[3:4]}
 	for i := 6; i < len(call.Args) && !call.Failed(); i++ {
 		switch {
 		case call.Is(i, "copy"):
@@ -173,26 +170,26 @@ func (n *Node) deliverKeys(m *migration) command.Error {
 			return failure
 		}
 	}
-	stream, err := n.env.Dial(m.addr, m.timeout)
+	conn, err := netclient.Dial(n.env, m.addr, m.timeout)
 	if errors.Is(err, netclient.ErrRefused) {
 		return errMigrateWrite // Redis learns of a refusal only when it writes
 	} else if err != nil {
 		return errMigrateConnect
 	}
-	failure, _ := n.exchange(&migrateTarget{addr: m.addr, stream: stream, replies: bufio.NewReader(stream)}, m)
+	failure, _ := n.exchange(&migrateTarget{addr: m.addr, conn: conn}, m)
 	return failure
 }
 
 // exchange sends the keys and reads the replies. It keeps the connection unless that failed.
 func (n *Node) exchange(target *migrateTarget, m *migration) (failure command.Error, err error) {
-	target.stream.SetTimeout(m.timeout)
-	preamble, replies := m.preamble(target.db)
-	failure = errMigrateWrite
-	if _, err = target.stream.Write(append(preamble, m.restores...)); err == nil {
-		failure, err = errMigrateRead, m.readReplies(target.replies, replies)
+	target.conn.SetTimeout(m.timeout)
+	preamble := m.sendPreamble(target)
+	target.conn.SendRaw(m.restores)
+	if failure, err = errMigrateWrite, target.conn.Flush(); err == nil {
+		failure, err = errMigrateRead, m.readReplies(target.conn, preamble)
 	}
 	if err != nil {
-		_ = target.stream.Close() // the first error is the one to report
+		target.conn.Close()
 		return failure, err
 	}
 	if target.db, target.used = m.db, n.env.Now(); m.refusal != "" {
@@ -203,21 +200,24 @@ func (n *Node) exchange(target *migrateTarget, m *migration) (failure command.Er
 	return "", nil
 }
 
-func (m *migration) preamble(selected string) (commands []byte, count int) {
+// sendPreamble returns the number of commands that go ahead of the keys.
+func (m *migration) sendPreamble(target *migrateTarget) (count int) {
 	if m.auth != nil {
-		commands, count = resp.AppendCommand(commands, append([][]byte{[]byte("AUTH")}, m.auth...)...), 1
+		target.conn.Send(append([]string{"AUTH"}, words(m.auth)...)...)
+		count++
 	}
-	if selected != m.db {
-		commands, count = resp.AppendCommand(commands, "SELECT", m.db), count+1
+	if target.db != m.db {
+		target.conn.Send("SELECT", m.db)
+		count++
 	}
-	return commands, count
+	return count
 }
 
 // readReplies accepts no key after a failed AUTH or SELECT, since it may have landed somewhere else.
-func (m *migration) readReplies(r *bufio.Reader, preamble int) error {
+func (m *migration) readReplies(conn *netclient.Conn, preamble int) error {
 	prepared := true
 	for i := -preamble; i < len(m.keys); i++ {
-		reply, err := resp.Read(r)
+		reply, err := conn.Receive()
 		if err != nil {
 			return err
 		}
@@ -271,7 +271,7 @@ func (n *Node) takeTarget(addr string) *migrateTarget {
 // tickMigrate closes the connections that are idle or too many.
 func (n *Node) tickMigrate() {
 	for len(n.migrateTargets) > maxMigrateSockets || len(n.migrateTargets) > 0 && n.now.Sub(n.migrateTargets[0].used) > migrateSocketIdle {
-		_ = n.takeTarget(n.migrateTargets[0].addr).stream.Close() // nothing is pending on it
+		n.takeTarget(n.migrateTargets[0].addr).conn.Close()
 	}
 }
 

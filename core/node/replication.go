@@ -107,7 +107,7 @@ func (n *Node) resetReplicationStats() { n.repl.Stats = repl.Stats{} }
 // viewReplication runs after viewCluster.
 func (n *Node) viewReplication(v *view.Node) {
 	if v.LinkUp = n.repl.LinkUp(); v.Standalone && n.repl.IsReplica() {
-		v.Master = n.repl.MasterAddr()
+		v.Master = n.repl.Master().Dialable()
 	}
 }
 

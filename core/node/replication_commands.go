@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
+	netclient "github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/command"
-	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/node/repl"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/slot"
@@ -114,12 +114,12 @@ func (c *client) introduce(call *command.Call, i int) {
 }
 
 func (c *client) replicaOf(call *command.Call) {
-	n, master := c.n, config.Master{}
+	n, master := c.n, netclient.Address{}
 	call.Require(!n.cfg.ClusterEnabled, "ERR REPLICAOF not allowed in cluster mode.")
 	if !call.Is(1, "no") || !call.Is(2, "one") {
 		const errPort = "ERR Invalid master port"
 		call.Require(!c.replica, "ERR Command is not valid when client is a replica.")
-		master = config.Master{Host: string(call.Args[1]), Port: int(call.AtLeast(2, 0, errPort))}
+		master = netclient.Address{Host: string(call.Args[1]), Port: int(call.AtLeast(2, 0, errPort))}
 		call.Require(master.Port <= math.MaxUint16, errPort)
 		call.Require(master.Host != "" && !strings.ContainsFunc(master.Host, func(r rune) bool { return r <= ' ' }), "ERR Invalid master host")
 	}
@@ -133,11 +133,11 @@ func (c *client) replicaOf(call *command.Call) {
 	}
 }
 
-func (n *Node) setMaster(master config.Master) {
+func (n *Node) setMaster(master netclient.Address) {
 	n.cfg.ReplicaOf = master
 	if master.Host != "" {
 		n.repl.Follow(master.Host, master.Port)
-		n.log.Notice("REPLICAOF %s enabled (user request)", n.repl.MasterAddr())
+		n.log.Notice("REPLICAOF %s enabled (user request)", master)
 	} else if n.repl.IsReplica() {
 		n.repl.Lead()
 		n.log.Notice("MASTER MODE enabled (user request)")

@@ -31,7 +31,7 @@ type link struct {
 
 func dial(r *Replication) *link {
 	l := &link{r: r, heard: r.node.Now()}
-	l.conn = r.host.Dial(r.MasterAddr(), l)
+	l.conn = r.host.Dial(r.master.Dialable(), l)
 	return l
 }
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/command"
-	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/host"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/trace"
@@ -62,7 +62,7 @@ func (p *Replica) Name() string {
 	if p.Port == 0 {
 		return p.host() + ":<unknown-replica-port>"
 	}
-	return config.HostPort(p.host(), p.Port)
+	return client.Address{Host: p.host(), Port: p.Port}.Dialable()
 }
 
 func (p *Replica) host() string {

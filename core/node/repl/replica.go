@@ -1,14 +1,14 @@
 package repl
 
 import (
+	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
-	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/trace"
 )
 
 // upstream is a replica's relation to its master.
 type upstream struct {
-	master config.Master
+	master client.Address
 	// link is nil between two attempts.
 	link *link
 	// lastContact is when a synced link last carried a byte, or when it broke.
@@ -25,12 +25,7 @@ type upstream struct {
 func (r *Replication) IsReplica() bool { return r.master.Host != "" }
 
 // Master returns the master's address. Its Host is empty on a master.
-func (r *Replication) Master() config.Master { return r.master }
-
-// MasterAddr returns the same as host:port.
-func (r *Replication) MasterAddr() string {
-	return config.HostPort(r.master.Host, r.master.Port)
-}
+func (r *Replication) Master() client.Address { return r.master }
 
 // LinkUp reports whether the replica has synced and receives its master's stream.
 func (r *Replication) LinkUp() bool { return r.link != nil && r.link.session != nil }
@@ -55,7 +50,7 @@ func (r *Replication) LastContact() clock.Time { return r.lastContact }
 func (r *Replication) Follow(host string, port int) {
 	wasMaster := !r.IsReplica()
 	r.hangUp()
-	r.master = config.Master{Host: host, Port: port}
+	r.master = client.Address{Host: host, Port: port}
 	r.attempts, r.allAttempts = 0, 0
 	if wasMaster {
 		r.node.Demoted()
@@ -99,7 +94,7 @@ func (r *Replication) upstreamDue() clock.Time {
 }
 
 func (r *Replication) connect(verb string) {
-	r.log.Notice("%s to MASTER %s", verb, r.MasterAddr())
+	r.log.Notice("%s to MASTER %s", verb, r.master)
 	r.attempts, r.allAttempts = r.attempts+1, r.allAttempts+1
 	r.link = dial(r)
 	r.log.Notice("MASTER <-> REPLICA sync started")
