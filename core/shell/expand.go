@@ -152,6 +152,7 @@ func budgetFor(node syntax.Node) int {
 type environment struct {
 	shell  *shell
 	budget int
+	words  int
 }
 
 func (e *environment) spend(bytes int) {
@@ -160,10 +161,18 @@ func (e *environment) spend(bytes int) {
 	}
 }
 
+// countWords refuses before the library splits text, which costs far more than the text itself.
+func (e *environment) countWords(text string) {
+	if e.words += strings.Count(text, "\n") + strings.Count(text, " "); e.words > MaxWords {
+		panic(errTooManyWords)
+	}
+}
+
 func (e *environment) Get(name string) expand.Variable {
 	v := e.shell.lookUp(name)
 	if name != "PWD" && name != "IFS" { // the library reads these for itself
 		e.spend(variableBytes("", v))
+		e.countWords(v.Str)
 	}
 	return v
 }
@@ -184,15 +193,13 @@ func (e *environment) substitute(w io.Writer, cmd *syntax.CmdSubst) error {
 		return err
 	}
 	e.spend(len(out))
-	if strings.Count(out, "\n")+strings.Count(out, " ") > MaxWords {
-		return errTooManyWords
-	}
+	e.countWords(out)
 	_, err = io.WriteString(w, out)
 	return err
 }
 
 func (e *environment) readDir(dir string) ([]fs.DirEntry, error) {
-	const entryCost = 64
+	const entryCost = 256
 	infos, err := e.shell.term.sys.FS.ReadDir(vfs.Resolve(e.shell.dir, dir))
 	e.spend(entryCost * (1 + len(infos))) // */../*/../* grows without bound
 	entries := make([]fs.DirEntry, len(infos))
