@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/lab/verb"
@@ -25,7 +26,9 @@ func (w *World) redisServer(p *proc.Process) int {
 		return p.Failf("%v", err)
 	}
 	for _, remark := range remarks {
-		_, _ = fmt.Fprintln(p.Stderr, remark)
+		if !strings.Contains(remark.String(), "daemonize") { // the lab does apply it
+			_, _ = fmt.Fprintln(p.Stderr, remark)
+		}
 	}
 	if !cfg.Daemonize {
 		return w.runInForeground(p, func(fg *foreground) (*server, error) { return w.boot(l, cfg, nil, fg) })

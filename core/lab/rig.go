@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/netip"
-	"path"
 	"slices"
 	"strconv"
 
@@ -29,8 +28,8 @@ func (r rig) Form(plan *verb.Plan) error {
 	r.settings = plan.Settings
 	formed := trace.Event{Kind: trace.Formed}
 	for _, addr := range slices.DeleteFunc(slices.Clone(plan.Addrs), func(a netip.AddrPort) bool { return !a.IsValid() }) {
-		if _, err := r.sim.FS.Stat(path.Join(verb.Folder(addr), "nodes.conf")); err == nil {
-			return fmt.Errorf("%s holds the files of another node: remove it first", verb.Folder(addr))
+		if files, _ := r.sim.FS.ReadDir(verb.Folder(addr)); len(files) > 0 {
+			return fmt.Errorf("%s holds other files: remove it, or choose another --port", verb.Folder(addr))
 		}
 		formed.Names = append(formed.Names, addr.String())
 	}
