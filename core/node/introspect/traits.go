@@ -89,7 +89,7 @@ func categories(row *command.Command) (names []string) {
 		}
 	}
 	sorts := among("sort sort_ro", row)
-	add("keyspace", row.Group == command.Generic && !sorts && !among("wait waitaof", row) || among("dbsize flushall flushdb restore-asking swapdb", row))
+	add("keyspace", row.Group == command.Generic && row.Subcommands == nil && !sorts && !among("wait waitaof", row) || among("dbsize flushall flushdb restore-asking swapdb trimslots", row))
 	add("read", row.Is(command.ReadOnly) && row.Group != command.Scripting)
 	add("write", row.Is(command.Write))
 	add("set", row.Group == command.Set || sorts)
@@ -102,7 +102,7 @@ func categories(row *command.Command) (names []string) {
 	add("fast", row.Is(command.Fast))
 	add("slow", !row.Is(command.Fast))
 	add("blocking", row.Is(command.Blocking))
-	add("dangerous", row.Is(command.Admin) || sorts || among("flushall flushdb info keys lastsave migrate restore restore-asking role swapdb", row))
+	add("dangerous", row.Is(command.Admin) || sorts || among("flushall flushdb info keys lastsave migrate restore restore-asking role swapdb trimslots", row))
 	add("connection", row.Group == command.Connection && row.Subcommands == nil || strings.HasPrefix(row.Name, "command") ||
 		among("asking readonly readwrite wait waitaof", row))
 	add("transaction", row.Group == command.Transactions)
