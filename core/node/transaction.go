@@ -33,9 +33,12 @@ type transaction struct {
 // flags returns what EXEC is admitted by: it does what any of its commands does, and may run on a
 // loading or stale node only if all of them may.
 func (t *transaction) flags(own command.Flag) command.Flag {
-	const inherited = command.Write | command.ReadOnly | command.DenyOOM | command.MayReplicate | command.PubSub
+	const inherited = command.Write | command.ReadOnly | command.DenyOOM | command.MayReplicate
 	for _, r := range t.queue {
 		own = (own | r.flags&inherited) &^ (anyTime &^ r.flags)
+		if len(r.keys) > 0 {
+			own |= r.flags & command.PubSub // only shard channels change how a transaction is routed
+		}
 	}
 	return own
 }
