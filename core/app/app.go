@@ -13,11 +13,13 @@ import (
 
 // App is one background client. Its tasks must take turns, as the simulator's do.
 type App struct {
-	name, prefix string
-	workload     Workload
-	env          client.Env
-	cluster      *client.Cluster
-	meter        meter
+	Name string
+
+	prefix   string
+	workload Workload
+	env      client.Env
+	cluster  *client.Cluster
+	meter    meter
 
 	// due is when the next request is to start.
 	due      clock.Time
@@ -36,13 +38,17 @@ type record struct {
 
 // New returns an app that starts when tasks call Work. The workload has passed its Check.
 func New(name string, env client.Env, w Workload, o client.Options) *App {
-	a := &App{name: name, prefix: w.prefix(name), workload: w, env: env, due: env.Now(), meter: meter{env: env, load: map[client.Address]int{}}}
+	a := &App{Name: name, prefix: w.prefix(name), workload: w, env: env, due: env.Now(), meter: meter{env: env, load: map[client.Address]int{}}}
 	o.Observe = a.meter.sent
 	if a.cluster = client.NewCluster(env, o); w.Spread != Unique {
 		a.keys = make([]record, w.Keys)
 	}
 	return a
 }
+
+// Succeed carries on the numbering of a stopped app of the same name, whose values would otherwise pass
+// for newer ones than ours.
+func (a *App) Succeed(earlier *App) { a.writes = earlier.writes }
 
 // maxWorkers bounds the requests in flight, like the size of a connection pool.
 const maxWorkers = 64
@@ -92,6 +98,7 @@ func (a *App) keyToWrite() int {
 	}
 	if len(a.keys) < MaxKeys {
 		a.keys = append(a.keys, record{})
+		return len(a.keys) - 1
 	}
 	return int(a.writes % MaxKeys)
 }
@@ -128,7 +135,7 @@ func (a *App) read() (err error) {
 // View returns the app's settings and figures.
 func (a *App) View() view.App {
 	v := a.meter.view(a.Running())
-	v.Name, v.Running, v.Rate, v.Writes = a.name, a.Running(), a.workload.Rate, a.workload.Writes
+	v.Name, v.Running, v.Rate, v.Writes = a.Name, a.Running(), a.workload.Rate, a.workload.Writes
 	v.Client, v.Spread = string(a.cluster.Routing), string(a.workload.Spread)
 	return v
 }

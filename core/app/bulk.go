@@ -31,9 +31,11 @@ func Fill(c *client.Cluster, prefix string, count, size int, progress func(done 
 	return nil
 }
 
-// Verify reads back, through a client of its own, every key for which a write was confirmed. It counts
-// those that now hold something older, or nothing.
-func (a *App) Verify(c *client.Cluster) (checked, missing int, err error) {
+// Audit counts the keys that were read back, and those that held nothing or something older than they should.
+type Audit struct{ Checked, Missing int }
+
+// Verify reads back, through another client, every key for which a write was confirmed.
+func (a *App) Verify(c *client.Cluster, audit *Audit) error {
 	// The app may go on writing meanwhile, so reads are judged by what was confirmed before them.
 	before := slices.Clone(a.keys)
 	var written []int
@@ -49,15 +51,16 @@ func (a *App) Verify(c *client.Cluster) (checked, missing int, err error) {
 		}
 		replies, err := c.Batch(batch)
 		if err != nil {
-			return 0, 0, err
+			return err
 		}
 		for i, reply := range replies {
 			if !before[keys[i]].allows(reply.Text) {
-				missing++
+				audit.Missing++
 			}
 		}
 	}
-	return len(written), missing, nil
+	audit.Checked += len(written)
+	return nil
 }
 
 // allows accepts the confirmed write, a later one, or one that timed out and may have arrived late.
