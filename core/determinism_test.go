@@ -4,6 +4,7 @@ package core
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -34,13 +35,20 @@ func TestCoreIsDeterministic(t *testing.T) {
 	for _, pkg := range pkgs {
 		for _, file := range pkg.Syntax {
 			ast.Inspect(file, func(n ast.Node) bool {
-				if why := objection(pkg.TypesInfo, n); why != "" {
+				if why := objection(pkg.TypesInfo, n); why != "" && !excused(pkg.Fset, file, n) {
 					t.Errorf("%s: %s", pkg.Fset.Position(n.Pos()), why)
 				}
 				return !sortsAMap(pkg.TypesInfo, n)
 			})
 		}
 	}
+}
+
+// excused reports whether n's line has a comment "deterministic: ..." that says why it does no harm.
+func excused(fset *token.FileSet, file *ast.File, n ast.Node) bool {
+	return slices.ContainsFunc(file.Comments, func(c *ast.CommentGroup) bool {
+		return fset.Position(c.Pos()).Line == fset.Position(n.Pos()).Line && strings.HasPrefix(c.Text(), "deterministic: ")
+	})
 }
 
 func objection(info *types.Info, n ast.Node) string {

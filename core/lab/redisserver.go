@@ -26,7 +26,7 @@ func (w *World) redisServer(p *proc.Process) int {
 		return p.Failf("%v", err)
 	}
 	for _, remark := range remarks {
-		if !strings.Contains(remark.String(), "daemonize") { // the lab does apply it
+		if !strings.EqualFold(remark.Text, "daemonize") { // the lab does apply it
 			_, _ = fmt.Fprintln(p.Stderr, remark)
 		}
 	}
