@@ -134,6 +134,8 @@ func (p *picture) clientStatus(c *client) string {
 		return p.Words.Say("stage.talking", "node", p.Words.Name(c.Node))
 	case c.Command == "":
 		return p.Words.Say("stage.idle")
+	case c.Prompt != "":
+		return p.Words.Say("stage.ready")
 	}
 	return c.Command
 }

@@ -3,6 +3,7 @@ package stage
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	g "maragu.dev/gomponents"
@@ -13,8 +14,11 @@ import (
 	"github.com/slotlab/slotlab/ui/stage/svg"
 )
 
-// timersMax bounds the draining arcs of one frame.
-const timersMax = 40
+// timersMax and pathsShown bound the draining arcs and the lit paths of one frame.
+const (
+	timersMax  = 40
+	pathsShown = 24
+)
 
 // motion draws what changes with the clock alone. It is the only layer that every frame pays for.
 func (p *picture) motion() g.Node {
@@ -26,17 +30,22 @@ func (p *picture) progress(q pulse) float64 {
 	return float64(p.scene.Now.Sub(q.at)) / float64(pulseLife)
 }
 
+// spots is many dots as one path with round caps, which costs the page far less than an element each.
+type spots struct{ strings.Builder }
+
+func (s *spots) add(p svg.Point) { s.WriteString("M" + p.String() + "h0") }
+
 // gossip is a sample of the heartbeats, drawn faintly.
 func (p *picture) gossip() g.Node {
-	var lines string
-	var spots g.Group
+	var lines strings.Builder
+	var dots spots
 	for _, q := range p.scene.gossip {
-		if r, ok := p.route(q.from, q.to, track{0, 2}); ok {
-			lines += r.Outline()
-			spots = append(spots, svg.Circle("", r.At(p.progress(q)*p.reach(q)), 2.5))
+		if r, ok := p.route(q.from, q.to, only); ok {
+			lines.WriteString(r.Outline())
+			dots.add(r.At(p.progress(q) * p.reach(q)))
 		}
 	}
-	return svg.Group("gossip", g.If(lines != "", svg.Path("", lines)), spots)
+	return svg.Group("gossip", svg.Path("ways", lines.String()), svg.Path("spots", dots.String()))
 }
 
 // reach is how much of its way a message gets: at a wall, half.
@@ -51,31 +60,39 @@ func (p *picture) reach(q pulse) float64 {
 
 // flows lights the paths that traffic has lately taken, and sends a few dots along them.
 func (p *picture) flows() g.Node {
-	var lines, spots g.Group
-	lit := map[[2]string]bool{}
-	for i := len(p.scene.traffic) - 1; i >= 0 && len(lit) < pulsesShown/2; i-- {
-		q := p.scene.traffic[i]
-		path, moving := [2]string{min(q.from, q.to), max(q.from, q.to)}, p.progress(q) < 1 && !p.Still && len(spots) < pulsesShown
-		if lit[path] && !moving {
+	var lines strings.Builder
+	dots, lit := map[string]*spots{}, map[[2]string]bool{}
+	for _, class := range spotClasses {
+		dots[class] = &spots{}
+	}
+	for _, q := range p.scene.traffic[max(0, len(p.scene.traffic)-2*pulsesShown):] {
+		path, moving := [2]string{min(q.from, q.to), max(q.from, q.to)}, p.progress(q) < 1 && !p.Still
+		light := !lit[path] && len(lit) < pathsShown && q.event.Kind != trace.Replicated
+		if !light && !moving {
 			continue
 		}
 		r, ok := p.route(q.from, q.to, only)
-		if ok && !lit[path] && q.event.Kind != trace.Replicated {
-			lines = append(lines, svg.Path("", r.Outline()))
+		if ok && light {
+			lit[path] = true
+			lines.WriteString(r.Outline())
 		}
-		if lit[path] = true; ok && moving {
-			spots = append(spots, p.spot(q, r.At(p.progress(q))))
+		if ok && moving {
+			dots[spotClass(q)].add(r.At(p.progress(q)))
 		}
 	}
-	return svg.Group("flow", lines, spots)
+	return svg.Group("flow", svg.Path("ways", lines.String()),
+		g.Map(spotClasses, func(class string) g.Node { return svg.Path("spots "+class, dots[class].String()) }))
 }
 
-// spot is round for a command and square for keys that change sides.
-func (p *picture) spot(q pulse, centre svg.Point) g.Node {
+const keySpots = "keys tone-redirect"
+
+var spotClasses = []string{Plain.class(), Success.class(), Redirect.class(), Failure.class(), keySpots}
+
+func spotClass(q pulse) string {
 	if q.event.Kind == trace.KeysMigrated {
-		return svg.Rect(q.tone.class(), svg.Around(centre, 11, 11), 3)
+		return keySpots
 	}
-	return svg.Circle(q.tone.class(), centre, 3.5)
+	return q.tone.class()
 }
 
 // timers drains an arc on each node whose PONG is overdue, and on each replica that waits to stand.

@@ -33,7 +33,11 @@ func (p *picture) nodeButton(m *member, look portrait) g.Node {
 	return g.Group{svg.Button("node", m.Name, label), svg.Title(label)}
 }
 
+// spoken leaves out the counts that a small node does not show, so that traffic does not redraw it.
 func (p *picture) spoken(m *member, look portrait) string {
+	if p.form < card && look.status.tone == quiet {
+		look.status.text = ""
+	}
 	parts := []string{p.Words.Name(m.Name), p.Words.Say("stage.shard", "letter", m.shard.letter),
 		p.Words.Say("stage.role." + look.role), look.flag.text, look.duty.text, look.status.text}
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ", ")

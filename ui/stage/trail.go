@@ -89,11 +89,8 @@ func (p *picture) arrowLabel(a arrow, l *labeller) g.Node {
 // arrows turns the trail into routed arrows: client hops and votes numbered, a broadcast labelled once.
 func (p *picture) arrows() (arrows []arrow) {
 	counts, said := map[trace.Kind]int{}, map[string]bool{}
-	for _, e := range p.scene.trail {
-		a := p.arrowOf(e)
-		if _, ok := p.route(a.from, a.to, only); !ok {
-			continue
-		}
+	for _, a := range p.current() {
+		e := a.event
 		if kind, numbered := numbering(e); numbered {
 			counts[kind]++
 			a.mark = strconv.Itoa(counts[kind])
@@ -116,6 +113,24 @@ func (p *picture) arrows() (arrows []arrow) {
 		arrows[i].route, _ = p.route(arrows[i].from, arrows[i].to, trackOf(arrows, i))
 	}
 	return arrows
+}
+
+// current returns the arrows whose ends are on the stage. Of those between nodes, each kind clears
+// away the one before, since they all share the same channels.
+func (p *picture) current() (arrows []arrow) {
+	for _, e := range p.scene.trail {
+		a := p.arrowOf(e)
+		if _, ok := p.route(a.from, a.to, only); !ok {
+			continue
+		}
+		arrows = append(slices.DeleteFunc(arrows, func(b arrow) bool { return supersedes(e, b.event) }), a)
+	}
+	return arrows
+}
+
+func supersedes(later, earlier *trace.Event) bool {
+	ballot := func(e *trace.Event) bool { return e.Kind == trace.VoteGranted || e.Kind == trace.VoteRefused }
+	return !isClientHop(later) && !isClientHop(earlier) && later.Kind != earlier.Kind && (!ballot(later) || !ballot(earlier))
 }
 
 func numbering(e *trace.Event) (series trace.Kind, numbered bool) {
