@@ -17,7 +17,7 @@ func (c Context) log() g.Node {
 		return !background(e) && e.Kind != trace.Request && (c.Node == "" || e.Actor == c.Node || e.Peer == c.Node || e.Subject == c.Node)
 	})
 	return g.Group{
-		g.If(c.Node != "", h.Div(h.Class("title"), c.heading("log.of", "node", c.Words.Name(c.Node)), link("node", "", c.text("node.all")))),
+		g.If(c.Node != "", h.Div(h.Class("title"), c.heading("log.of", "node", c.Words.Name(c.Node)), link("show-node", "", c.text("node.all")))),
 		g.Iff(c.World.Node(c.Node) != nil, func() g.Node { return c.section("node.log", false, c.logFile()) }),
 		g.If(len(latest) == 0, c.hint("log.empty")), c.list(latest),
 	}

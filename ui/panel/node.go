@@ -36,7 +36,7 @@ func (c Context) node() g.Node {
 
 func (c Context) title() g.Node {
 	return h.Div(h.Class("title"), h.H3(code(c.Words.Name(c.Node))),
-		h.Button(h.Type("button"), svg.Click("view-as", c.Node), c.text("node.view-as")), link("node", "", c.text("node.all")))
+		h.Button(h.Type("button"), svg.Click("view-as", c.Node), c.text("node.view-as")), link("show-node", "", c.text("node.all")))
 }
 
 func (c Context) client(client view.Client) g.Node {

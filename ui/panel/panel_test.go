@@ -47,7 +47,7 @@ func TestEachFixGetsPastItsError(t *testing.T) {
 		sendAgain bool
 	}{
 		{trace.Moved, nil, `redis-cli -p 7000 SET foo 'it'\''s $(a) 用户'`, false},
-		{trace.CrossSlot, nil, "redis-cli -p 7000 MSET a b b a x{y}z 3", false},
+		{trace.CrossSlot, nil, "redis-cli -p 7000 MSET a 1 b 2 x{y}z 3", false},
 		{trace.CrossSlot, nil, "redis-cli -p 7000 MGET } b", false},
 		{trace.Ask, open, "redis-cli -p 7002 GET {foo}a", false},
 		{trace.TryAgain, open, "redis-cli -c -p 7002 MGET {foo}a {foo}b", true},

@@ -40,7 +40,7 @@ func FixFor(c *words.Catalog, w *view.World, e *trace.Event) Fix {
 // resend offers a command again, unless the trace has only a part of it or it was a transaction's end.
 func resend(label, cli string, args []string, c *trace.Command) Fix {
 	cut := slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, "... (") })
-	if cut || strings.EqualFold(args[0], "exec") {
+	if cut || args == nil || strings.EqualFold(args[0], "exec") {
 		return Fix{}
 	}
 	for _, arg := range args {
@@ -53,21 +53,22 @@ func resend(label, cli string, args []string, c *trace.Command) Fix {
 	return Fix{label, cli}
 }
 
-// tagged returns the arguments with a hash tag on each key that brings it to the first key's slot.
+// tagged returns the arguments with a hash tag on each key that brings it to the first key's slot. It
+// returns nil if a key's name stands twice, since the trace does not say which of the two is a value.
 func tagged(c *trace.Command) []string {
 	tag, _ := tagOf(c.Keys[0].Name)
 	if tag == "" || strings.Contains(tag, "}") {
 		tag = "tag"
 	}
-	args, keys := slices.Clone(c.Args), c.Keys
-	for i := 1; i < len(args) && len(keys) > 0; i++ {
-		if args[i] != keys[0].Name {
-			continue
+	args := slices.Clone(c.Args)
+	for _, key := range c.Keys {
+		i := 1 + slices.Index(c.Args[1:], key.Name)
+		if i == 0 || slices.Contains(c.Args[i+1:], key.Name) {
+			return nil
 		}
-		if keys[0].Slot != slot.Of(tag) {
-			args[i] = "{" + tag + "}" + args[i]
+		if key.Slot != slot.Of(tag) {
+			args[i] = "{" + tag + "}" + key.Name
 		}
-		keys = keys[1:]
 	}
 	return args
 }
