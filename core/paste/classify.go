@@ -40,8 +40,8 @@ func (r *reader) destinationOf(s style, command string) destination {
 	}
 	program := programName(words[0])
 	_, lacking := lang.Substitute(program)
-	isShell := lacking || lang.IsProgram(program) || program == "time" || shellSyntax.MatchString(command)
 	isRedis := r.at.IsRedisCommand(words[0]) || slices.Contains(cliWords, strings.ToLower(words[0]))
+	isShell := lacking || r.defined[program] && !isRedis || lang.IsProgram(program) || program == "time" || shellSyntax.MatchString(command)
 	switch {
 	case s == hashPrompt:
 		return r.afterHash(program, words)
@@ -53,7 +53,7 @@ func (r *reader) destinationOf(s style, command string) destination {
 		return toShell
 	case isRedis || s == redisPrompt:
 		return toRedis
-	case s == shellPrompt:
+	case s == shellPrompt || r.script:
 		return toShell
 	}
 	return nowhere
@@ -71,7 +71,7 @@ var versionOrAddress = regexp.MustCompile(`^(?:v?\d+\.\d|\*:|\d+$)`)
 
 // mayBeCommand rules out output, prose and configuration.
 func (r *reader) mayBeCommand(s style, program string, words []string) bool {
-	if s >= shellPrompt {
+	if s >= shellPrompt || r.script {
 		return true
 	}
 	if slices.Contains([]string{lang.RedisCLI, lang.RedisServer, lang.Lab}, program) {

@@ -84,7 +84,7 @@ var sentences = map[Kind]string{
 	OtherNode:     "no node runs at {was}, so the commands go to {now}",
 	Background:    "added & to keep the terminal free for the lines that follow",
 	Answered:      "added {now} to answer the command's question",
-	Stopped:       "stopped after a command that asks questions; answer them, then paste again from: {was}",
+	Stopped:       "stopped after a command that asks questions or runs until Ctrl-C; when it is over, paste again from: {was}",
 
 	Rejoined:        "joined a line that had been wrapped",
 	SeveralViews:    "the text holds {was} listings; loaded this one, the view of {now}, as none has a higher epoch",

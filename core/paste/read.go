@@ -32,7 +32,7 @@ func Read(text string, at Terminal) Result {
 		return Result{Notes: []Note{*refusal}}
 	}
 	showing := cutPrompt(at.Prompt)
-	r := &reader{at: at, session: newSession(showing, text), containers: map[string]string{}, assigned: assignedVariables(text)}
+	r := &reader{at: at, session: newSession(showing, text), containers: map[string]string{}, defined: definedNames(text)}
 	if at.Prompt != "" && !showing.definite() {
 		for _, l := range lines {
 			r.out = append(r.out, l.text)
@@ -63,7 +63,7 @@ type reader struct {
 	pending    *pending
 	stopped    bool
 	containers map[string]string // ports by name
-	assigned   map[string]bool
+	defined    map[string]bool
 }
 
 func (r *reader) readBlock(block []line) {
@@ -154,6 +154,9 @@ func (r *reader) readRedisCommand(p prompted) {
 	}
 	r.enterRedisCLI(p.address)
 	r.out = append(r.out, command)
+	if strings.EqualFold(command, "monitor") {
+		r.await(Stopped)
+	}
 }
 
 func (r *reader) hasPlaceholder(command string) bool {

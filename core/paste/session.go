@@ -17,7 +17,7 @@ const (
 
 // session is what the terminal will be showing when the lines so far have run.
 type session struct {
-	// open says that redis-cli's prompt is showing, and lost that it is "not connected> ".
+	// open says that redis-cli's prompt is showing, and lost that it has no connection to go on with.
 	open, lost bool
 	// shown is the address in the paste's last prompt. It is empty just after its own redis-cli line.
 	shown string
@@ -36,10 +36,13 @@ func newSession(showing prompted, text string) session {
 
 var redirected = regexp.MustCompile(`^-> Redirected to slot \[\d+\] located at (\S+)`)
 
-// observe learns from the paste's output why its next prompt will name another node.
+// observe learns from the paste's output what became of the connection.
 func (s *session) observe(output string) {
 	if m := redirected.FindStringSubmatch(output); m != nil {
 		s.shown = m[1]
+	}
+	if strings.HasPrefix(output, "^C") && s.open {
+		s.lost = true // it was subscribed or blocked, and a new redis-cli does what Ctrl-C did
 	}
 }
 
@@ -135,6 +138,7 @@ func simpleCommand(command string) (words []string, ok bool) {
 
 var (
 	substitution = regexp.MustCompile(`\$\([^()]*\)`)
+	endless      = regexp.MustCompile(`(?i) (?:monitor$|[ps]?subscribe )`)
 	// interactive matches the arguments of a redis-cli that has no command, and so shows its prompt.
 	interactive = regexp.MustCompile(`^(?: -[c23e]| --(?:raw|no-raw|csv|json|no-auth-warning|tls|insecure)| -[hpanu] \S+| --(?:user|pass|cacert|cert|key) \S+)*$`)
 )
@@ -146,21 +150,26 @@ type pending struct {
 	at, line int
 }
 
+func (r *reader) await(kind Kind) { r.pending = &pending{kind, len(r.out) - 1, r.number} }
+
 // expect notes how the command that was just emitted leaves the terminal.
 func (r *reader) expect(words []string) {
 	args := strings.Join(append([]string{""}, words[1:]...), " ")
 	has := func(text string) bool { return strings.Contains(args+" ", " "+text+" ") }
-	waits := func(kind Kind) { r.pending = &pending{kind, len(r.out) - 1, r.number} }
 	switch {
 	case words[0] == lang.RedisServer && !has("--daemonize yes") && !has("--version") && !has("-v"):
-		waits(Background)
+		r.await(Background)
+	case words[0] == "tail" && has("-f"):
+		r.await(Stopped)
 	case words[0] != lang.RedisCLI:
+	case has("-r -1") || endless.MatchString(args):
+		r.await(Stopped)
 	case interactive.MatchString(args):
 		r.session = session{open: true, follows: has("-c"), started: r.session.started}
 	case has("--cluster reshard") && (!has("--cluster-from") || !has("--cluster-to") || !has("--cluster-slots")):
-		waits(Stopped)
+		r.await(Stopped)
 	case (has("--cluster create") || has("--cluster reshard")) && !has("--cluster-yes"):
-		waits(Answered)
+		r.await(Answered)
 	}
 }
 

@@ -12,6 +12,7 @@ var (
 	// wrappedArguments is the rest of a --cluster command whose backslash was lost.
 	wrappedArguments = regexp.MustCompile(`^\s*(?:(?:[\w.-]+\.[\w-]+:\d+|--(?:cluster-[a-z-]+|replicas)(?: [\w.:,=-]+)?)\s*)+\\?$`)
 	hereDocument     = regexp.MustCompile(`(?:^|[^<])<<-?\s*["'\\]?([A-Za-z_]\w*)`)
+	arithmetic       = regexp.MustCompile(`\(\(.*?\)\)`)
 	redirectionAlone = regexp.MustCompile(`^[\w./$-]+(?:\s+2>&1)?\s*&?$`)
 )
 
@@ -95,8 +96,8 @@ func (s *statement) addCode(text string) string {
 	if text = s.joined(&s.tidier, text, s.first.style); !inQuote {
 		text = strings.TrimLeft(text, " \t")
 	}
-	for _, m := range hereDocument.FindAllStringSubmatch(text, -1) {
-		if strings.Contains(unquoted(text), "<<") && !strings.Contains(text, "((") {
+	if strings.Contains(text, "<<") && strings.Contains(unquoted(text), "<<") {
+		for _, m := range hereDocument.FindAllStringSubmatch(arithmetic.ReplaceAllString(text, ""), -1) {
 			s.delimiters = append(s.delimiters, m[1])
 		}
 	}
@@ -119,17 +120,16 @@ func (s *statement) addBody(text string) string {
 }
 
 var (
-	assignment   = regexp.MustCompile(`\b(\w+)\+?=|\b(?:for|read(?: -r)?) +(\w+)`)
+	definition   = regexp.MustCompile(`\b(\w+)\+?=|\b(?:for|read(?: -r)?|function) +(\w+)|([\w-]+) *\(\)`)
 	variable     = regexp.MustCompile(`\$(?:([A-Z][A-Z\d_]+)\b|\{([A-Z][A-Z\d_]+)\})`)
 	singleQuoted = regexp.MustCompile(`'[^']*'`)
 )
 
-func assignedVariables(text string) map[string]bool {
+// definedNames returns the variables and functions that the text sets.
+func definedNames(text string) map[string]bool {
 	names := map[string]bool{"HOME": true, "PWD": true, "PATH": true, "USER": true, "RANDOM": true}
-	if strings.Contains(text, "$") {
-		for _, m := range assignment.FindAllStringSubmatch(text, -1) {
-			names[m[1]+m[2]] = true
-		}
+	for _, m := range definition.FindAllStringSubmatch(text, -1) {
+		names[m[1]+m[2]+m[3]] = true
 	}
 	return names
 }
@@ -137,7 +137,7 @@ func assignedVariables(text string) map[string]bool {
 // checkVariables looks only at names in capitals, which tutorials expect the reader to have set.
 func (r *reader) checkVariables(code string) {
 	for _, m := range variable.FindAllStringSubmatch(singleQuoted.ReplaceAllString(code, ""), -1) {
-		if name := m[1] + m[2]; !r.assigned[name] {
+		if name := m[1] + m[2]; !r.defined[name] {
 			r.note(UnsetVariable, "$"+name, "")
 		}
 	}

@@ -1,6 +1,7 @@
 package paste
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -20,10 +21,12 @@ type tidier struct {
 
 	out  []byte
 	rest string
+	// unclosed counts the searches for a closing quote that failed in this line.
+	unclosed int
 }
 
 func (t *tidier) tidy(text string) string {
-	for t.out, t.rest = nil, text; t.rest != ""; {
+	for t.out, t.rest, t.unclosed = nil, text, 0; t.rest != ""; {
 		if t.quote != 0 {
 			t.quoted()
 		} else if !t.remark() && !t.backslash() && !t.entity() && !t.dash() && !t.curlyQuotes() {
@@ -85,22 +88,30 @@ const invisibles = "\u200b\u200e\u200f\u2060\ufeff\u00ad"
 // A remark in redis-cli must be set apart, because #ff0000 and a final # are data.
 var (
 	shellRemark = regexp.MustCompile(`^(?:#|//(?:\s|[^\x00-\x7f])|<--|←)`)
-	redisRemark = regexp.MustCompile(`^(?:(?:#+|//|=>)[\s\p{Zs}]+\S|//[^\x00-\x7f]|<--|←)`)
+	redisRemark = regexp.MustCompile(`^(?:(?:#+|//|=>)[\s\p{Zs}]+\S|<--|←)`)
+	// foreignRemark is in a script that has no spaces, such as Chinese.
+	foreignRemark = regexp.MustCompile(`^(?:#+|//)[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]`)
 )
 
 func (t *tidier) remark() bool {
 	if !t.atWordStart() || strings.IndexByte("#/<=\xe2", t.rest[0]) < 0 {
 		return false
 	}
-	found := shellRemark.MatchString(t.rest)
-	if t.redis {
-		before := strings.ToLower(string(t.out[max(len(t.out)-5, 0):]))
-		found = redisRemark.MatchString(t.rest) && before != " get " || t.rest[0] == '#' && len(t.rest) > 1 && strings.HasSuffix(before, "  ")
-	}
+	found := t.redis && t.atRedisRemark() || !t.redis && shellRemark.MatchString(t.rest)
 	if found {
 		t.repair(Remark, t.rest, "")
 	}
 	return found
+}
+
+func (t *tidier) atRedisRemark() bool {
+	if t.rest[0] == '#' && len(t.rest) > 1 && bytes.HasSuffix(t.out, []byte("  ")) {
+		return true
+	}
+	// SORT has the pattern "GET #", and the first argument is a key, whatever it looks like.
+	afterGet := bytes.EqualFold(t.out[max(len(t.out)-5, 0):], []byte(" get "))
+	isKey := bytes.IndexByte(t.out, ' ') == len(t.out)-1
+	return redisRemark.MatchString(t.rest) && !afterGet || foreignRemark.MatchString(t.rest) && !isKey
 }
 
 // backslash mends one that has a space after it. It is left over from a line end that was lost, or
@@ -125,8 +136,8 @@ func (t *tidier) backslash() bool {
 }
 
 var (
-	entities     = regexp.MustCompile(`^&(?:gt|lt|amp|nbsp|#\d{2,5}|#x[\da-fA-F]{2,4});`)
-	entityQuotes = regexp.MustCompile(`^(?:&quot;|&#0?34;)(.{0,1000}?)(?:&quot;|&#0?34;)|^(?:&apos;|&#0?39;|&#x27;)(.{0,1000}?)(?:&apos;|&#0?39;|&#x27;)`)
+	entities     = regexp.MustCompile(`^&(?:gt|lt|amp|nbsp|quot|apos|#\d{2,5}|#x[\da-fA-F]{2,4});`)
+	entityQuotes = regexp.MustCompile(`^(?:&quot;|&#0?34;).*?(?:&quot;|&#0?34;)|^(?:&apos;|&#0?39;|&#x27;).*?(?:&apos;|&#0?39;|&#x27;)`)
 )
 
 var (
@@ -150,16 +161,16 @@ func (t *tidier) entity() bool {
 	if t.rest[0] != '&' {
 		return false
 	}
-	if was := entityQuotes.FindString(t.rest); was != "" {
-		t.repair(Entity, was, decodeEntities(was))
-		return true
-	}
 	was := entities.FindString(t.rest)
 	if was == "" {
 		return false
 	}
 	now := decodeEntities(was)
 	switch c, _ := utf8.DecodeRuneInString(now); {
+	case c == '"' || c == '\'':
+		if m := t.findQuotation(entityQuotes); m != nil {
+			was, now = m[0], strings.NewReplacer("\n", " ", "\r", " ").Replace(decodeEntities(m[0]))
+		}
 	case unicode.IsSpace(c) || unicode.IsControl(c):
 		now = " "
 	case strings.ContainsRune(longDashes, c) && t.atWordStart():
@@ -215,16 +226,28 @@ var (
 	shortOption = regexp.MustCompile(` -[A-Za-z]$`)
 )
 
+// findQuotation gives up after a few failures, each of which has read the whole line.
+func (t *tidier) findQuotation(quotation *regexp.Regexp) (match []string) {
+	const patience = 3
+	if t.unclosed < patience {
+		match = quotation.FindStringSubmatch(t.rest)
+	}
+	if match == nil {
+		t.unclosed++
+	}
+	return match
+}
+
 func (t *tidier) curlyQuotes() bool {
-	const longest = 4096
-	if t.rest[0] < utf8.RuneSelf || !t.atWordStart() && !t.after("=(") && !shortOption.Match(t.out[max(len(t.out)-3, 0):]) {
+	c, _ := utf8.DecodeRuneInString(t.rest)
+	if !strings.ContainsRune("“”„«‘’‚", c) || !t.atWordStart() && !t.after("=(") && !shortOption.Match(t.out[max(len(t.out)-3, 0):]) {
 		return false
 	}
-	head, quote := t.rest[:min(len(t.rest), longest)], `"`
-	m := curlyDouble.FindStringSubmatch(head)
-	if m == nil {
-		m, quote = curlySingle.FindStringSubmatch(head), "'"
+	quotation, quote := curlyDouble, `"`
+	if strings.ContainsRune("‘’‚", c) {
+		quotation, quote = curlySingle, "'"
 	}
+	m := t.findQuotation(quotation)
 	if m == nil {
 		return false
 	}

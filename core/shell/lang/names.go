@@ -18,7 +18,7 @@ const (
 var Programs = strings.Fields(`redis-cli redis-server lab
 	. : [ awk bash break cat cd chmod clear continue cp cut date echo exit export false grep head help
 	jobs kill local ls mkdir mv nohup pgrep pkill printf ps pwd read return rm sed seq set shift sleep
-	sort source sudo tail tee test touch tr true uniq unset wait wc xargs`)
+	sort source sudo tail tee test touch tr true uniq unset wait wc xargs yes`)
 
 var aliases = map[string]string{
 	"valkey-cli": RedisCLI, "valkey-server": RedisServer, "sh": "bash", "killall": "pkill",

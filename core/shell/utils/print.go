@@ -1,6 +1,7 @@
 package utils
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"strconv"
@@ -28,6 +29,14 @@ func echo(r *run) {
 	}
 	if r.print(line); !strings.Contains(flags, "n") {
 		r.print("\n")
+	}
+}
+
+func yes(r *run) {
+	for line := cmp.Or(strings.Join(r.operands, " "), "y") + "\n"; ; {
+		if _, err := r.out.WriteString(line); err != nil {
+			return
+		}
 	}
 }
 
@@ -177,7 +186,7 @@ func help(r *run) {
   redis-server   start a node:              redis-server --port 7006 --cluster-enabled yes &
   lab            build and break clusters:  lab help
 
-  Text           echo printf cat grep head tail wc sort uniq cut tr sed awk seq tee xargs
+  Text           echo printf cat grep head tail wc sort uniq cut tr sed awk seq yes tee xargs
   Files          ls cd pwd mkdir touch cp mv rm
   Processes      ps kill pgrep pkill jobs wait sleep date time
   Scripts        for while if case test read export set source bash

@@ -41,6 +41,7 @@ var utilities = []utility{
 	{"echo", "", echo},
 	{"printf", "", printf},
 	{"seq", "", seq},
+	{"yes", "", yes},
 	{"sleep", "", sleep},
 	{"date", "", date},
 	{"help", "", help},
