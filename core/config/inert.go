@@ -49,6 +49,8 @@ func refused() table {
 		{"tls-port", number(0, 0, maxPort).lacking("TLS", otherThan("0")), mutable},
 		{"tls-cluster", no().lacking("TLS", otherThan("no")), mutable},
 		{"tls-replication", no().lacking("TLS", otherThan("no")), mutable},
+		// Valkey's own directive. Its cli reads it before it moves a slot, and aborts if there is none.
+		{"cluster-databases", anyText("1").checked(func(string) error { return errDirective }), hidden},
 	}
 }
 

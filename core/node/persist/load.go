@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/slotlab/slotlab/core/host"
 	"github.com/slotlab/slotlab/core/node/snapshot"
@@ -108,6 +109,9 @@ func (f *Files) loadSingleFile(replayer Replayer) (trace.Reason, error) {
 // replayFile returns the file's size. Only the last part can have been cut short by a crash.
 func (f *Files) replayFile(path string, replayer Replayer, last bool) (int64, error) {
 	r := newReplay(f.node.Store(), replayer)
+	if strings.HasSuffix(path, ".rdb") {
+		r.loader = rdb.NewLoader(r.db) // even if it has been cut down to nothing
+	}
 	err := f.readFile(path, r.feed)
 	if err == nil {
 		err = r.finish()
