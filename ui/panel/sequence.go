@@ -72,7 +72,7 @@ func (c Context) exchange(e *trace.Event) (steps []step) {
 		}
 		follows[later.ID] = true
 		copies := later.Kind == trace.Replicated && e.Command != nil && !why.IsApp(e.Peer)
-		if s := c.stepOf(later); s.text != "" && (!background(later) || copies || slices.Contains(chain, later)) {
+		if s := c.stepOf(later); s.text != "" && (!background(later) && later.Kind != trace.Reported || copies || slices.Contains(chain, later)) {
 			steps = append(steps, s)
 		}
 	}
@@ -88,6 +88,8 @@ func (c Context) stepOf(e *trace.Event) step {
 		return step{e, e.Actor, e.Peer, why.Gist(e)}
 	case trace.Replicated:
 		return step{e, e.Peer, e.Actor, why.Line(e.Command.Args)}
+	case trace.Reported:
+		return step{e, e.Peer, e.Actor, c.Words.Say("stage.arrow.report", "node", c.Words.Name(e.Subject))}
 	case trace.Sent:
 		return step{e, e.Actor, e.Peer, why.MessageName(e.Message.Type)}
 	}

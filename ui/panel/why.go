@@ -1,6 +1,8 @@
 package panel
 
 import (
+	"slices"
+
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
@@ -30,29 +32,29 @@ func (c Context) reply(e *trace.Event) g.Node {
 		facts(why.Reply(c.Words, e)...), fix(why.FixFor(c.Words, c.World, e)))
 }
 
+// change shows a message opened up before its causes, and any other event's causes before the message behind it.
 func (c Context) change(e *trace.Event) g.Node {
-	chain, rule := c.events().Chain(e), why.Rule(c.Words, e.Reason)
-	var message g.Node
-	for _, near := range chain[:min(2, len(chain))] {
-		if near.Message != nil && message == nil {
-			message = c.section("message", near == e, c.message(near))
-		}
+	opened := func(e *trace.Event, open bool) g.Node {
+		return g.Iff(e != nil && e.Message != nil, func() g.Node { return c.section("message", open, c.message(e)) })
 	}
-	return h.Div(h.Data("explains", id(e)), c.chain(chain),
-		g.If(rule != "" && !why.Tells(c.Words, e), facts(why.Step{Label: c.Words.Say("why.label.rule"), Text: g.Text(rule)})),
-		fix(why.FixFor(c.Words, c.World, e)), message)
+	rule := why.Step{Label: c.Words.Say("why.label.rule"), Text: g.Text(why.Rule(c.Words, e.Reason))}
+	return h.Div(h.Data("explains", id(e)), h.Div(opened(e, true)), c.chain(e), g.If(!why.Tells(c.Words, e), facts(rule)),
+		fix(why.FixFor(c.Words, c.World, e)), h.Div(g.If(e.Message == nil, opened(c.events().Find(e.Cause), false))))
 }
 
-func (c Context) chain(chain why.Events) g.Node {
-	items := g.Group{c.entry(chain[0], why.Sentence(c.Words, chain[0]))}
-	for i, cause := range chain[1:] {
-		if left := len(chain) - 1 - i; i < causesShown || left <= causesShown {
+// chain lists e and its causes, without the messages that only carried one decision to the next.
+func (c Context) chain(e *trace.Event) g.Node {
+	chain := c.events().Chain(e)
+	root := chain[len(chain)-1]
+	causes := slices.DeleteFunc(chain[1:], func(cause *trace.Event) bool { return cause.Kind == trace.Sent && cause != root })
+	items := g.Group{c.entry(e, why.Sentence(c.Words, e))}
+	for i, cause := range causes {
+		if left := len(causes) - i; i < causesShown || left <= causesShown {
 			items = append(items, c.entry(cause, why.Because(c.Words, cause)))
 		} else if i == causesShown {
 			items = append(items, h.Li(c.more(left-causesShown)))
 		}
 	}
-	root := chain[len(chain)-1]
 	return g.Group{h.Ol(h.Class("events chain"), items), g.If(root.Kind != trace.Input && root.Cause != 0, c.hint("why.forgotten"))}
 }
 

@@ -77,7 +77,7 @@ func (c Context) losses() (parts g.Group) {
 		if n < 0 {
 			n = len(lost)
 		}
-		parts = append(parts, c.section("writes.why-lost", true, g.Iff(by != nil, func() g.Node { return c.chain(c.events().Chain(by)) }), c.writeTable(lost[:n])))
+		parts = append(parts, c.section("writes.why-lost", true, g.Iff(by != nil, func() g.Node { return c.chain(by) }), c.writeTable(lost[:n])))
 		lost = lost[n:]
 	}
 	return parts

@@ -21,7 +21,7 @@ type labeller struct {
 
 func (p *picture) labeller() *labeller {
 	top := p.bar.Bottom() + 2
-	l := &labeller{area: svg.Box{X: 2, Y: top, W: p.room.W - 4, H: p.room.H - top - 1}, font: bodyMono, height: 26}
+	l := &labeller{area: svg.Box{X: p.margin / 3, Y: top, W: p.room.W - p.margin*2/3, H: p.room.H - top - 1}, font: bodyMono, height: 26}
 	if p.tight || p.gap < 30 && p.form >= tile {
 		l.font, l.height = smallMono, 21
 	}
