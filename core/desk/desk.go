@@ -101,6 +101,9 @@ func (d *Desk) Apply(in scenario.Input) {
 	}
 }
 
+// Forget drops the record of the inputs, for a world that has no replay.
+func (d *Desk) Forget() { d.inputs = nil }
+
 // Inputs returns the inputs so far, each with its exact time and the prompt that was showing.
 func (d *Desk) Inputs() []scenario.Input { return slices.Clone(d.inputs) }
 

@@ -138,24 +138,12 @@ func (r rig) Partition(members []string) error {
 
 func (r rig) Damage(faults ...view.Fault) error {
 	for i, f := range faults {
-		// One event speaks for a delay and for the way back, which follows it.
-		if f.Delay == 0 || i%2 == 0 {
-			r.announce(damageEvent(f))
+		if e, tell := verb.DamageEvent(i, f); tell {
+			r.announce(e)
 		}
 		r.sim.Damage(f)
 	}
 	return nil
-}
-
-func damageEvent(f view.Fault) trace.Event {
-	e := trace.Event{Kind: trace.Cut, Subject: f.From, Peer: f.To, Duration: f.Delay}
-	if f.Delay > 0 {
-		e.Kind = trace.Slowed
-	}
-	if f.Replication {
-		e.Text = "replication"
-	}
-	return e
 }
 
 func (r rig) Heal() error {

@@ -1,9 +1,6 @@
 package lab
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/view"
 )
@@ -72,28 +69,16 @@ func (w *World) Keys(name string, slots slot.Range, limit int) []view.Key {
 	return nil
 }
 
-// Heat implements view.Inspector. A replica's keys are its master's, so they are not counted again.
+// Heat implements view.Inspector.
 func (w *World) Heat() []view.Heat {
-	var all, merged []view.Heat
+	var all []view.Heat
 	for _, s := range w.servers {
-		if s.up() {
-			replica := s.node.View().Master != ""
-			for _, h := range s.node.Heat() {
-				if replica {
-					h.Keys = 0
-				}
-				all = append(all, h)
-			}
+		if n := s.node.View(); s.up() {
+			all = append(all, n.OwnHeat(s.node.Heat())...)
 		}
 	}
-	slices.SortFunc(all, func(a, b view.Heat) int { return cmp.Compare(a.Slot, b.Slot) })
-	for _, h := range all {
-		if last := len(merged) - 1; last >= 0 && merged[last].Slot == h.Slot {
-			merged[last].Keys += h.Keys
-			merged[last].Commands += h.Commands
-		} else {
-			merged = append(merged, h)
-		}
-	}
-	return merged
+	return view.MergeHeat(all)
 }
+
+// Writes returns the latest acknowledged writes that have this fate, up to limit, newest first.
+func (w *World) Writes(fate view.Fate, limit int) []view.Write { return w.ledger.Writes(fate, limit) }

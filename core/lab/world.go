@@ -38,15 +38,8 @@ func New(seed uint64) *World {
 	w.system = desk.NewSystem(w.sim.Scheduler, w.sim.FS)
 	w.Desk = desk.New(w.sim, w.system, func(name string) desk.Env { return w.sim.Client(name, sim.Terminal).Env() })
 	w.system.Programs["redis-server"] = w.redisServer
-	w.Install(rig{w}, w.verbs())
+	w.Install(rig{w}, append(slices.Concat(verb.Standard, w.appVerbs()), verb.Writes(w)))
 	return w
-}
-
-// verbs returns the standard verbs, and those that only a virtual world has.
-func (w *World) verbs() []verb.Verb {
-	return append(slices.Concat(verb.Standard, w.appVerbs()), verb.Verb{
-		Name: "writes", Summary: "Show what became of every acknowledged write", Run: w.printWrites,
-	})
 }
 
 // Next returns when something will next happen, or clock.Never.

@@ -5,6 +5,8 @@
 package view
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/slotlab/slotlab/core/clock"
@@ -82,4 +84,29 @@ func (w *World) Owner(s slot.Slot) *Node {
 		}
 	}
 	return owner
+}
+
+// OwnHeat returns what a node adds to the cluster's heat. A replica's keys are its master's, so they
+// are not counted again.
+func (n *Node) OwnHeat(heat []Heat) []Heat {
+	for i := range heat {
+		if n.Master != "" {
+			heat[i].Keys = 0
+		}
+	}
+	return heat
+}
+
+// MergeHeat adds up the figures of several nodes, slot by slot.
+func MergeHeat(all []Heat) (merged []Heat) {
+	slices.SortFunc(all, func(a, b Heat) int { return cmp.Compare(a.Slot, b.Slot) })
+	for _, h := range all {
+		if last := len(merged) - 1; last >= 0 && merged[last].Slot == h.Slot {
+			merged[last].Keys += h.Keys
+			merged[last].Commands += h.Commands
+		} else {
+			merged = append(merged, h)
+		}
+	}
+	return merged
 }

@@ -76,7 +76,7 @@ func New(opts ...Option) (*Cluster, error) {
 			return nil, err
 		}
 		plan.Settings = append(plan.Settings, o.settings...)
-		nodes, _, err := local.Open("", plan)
+		nodes, _, err := local.Open("", plan, nil)
 		if errors.Is(err, syscall.EADDRINUSE) && attempt < 100 {
 			continue
 		}

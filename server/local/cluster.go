@@ -15,12 +15,14 @@ import (
 	"sync"
 	"time"
 
+	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/host"
 	"github.com/slotlab/slotlab/core/lab/verb"
 	"github.com/slotlab/slotlab/core/node"
 	"github.com/slotlab/slotlab/core/rng"
+	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/vfs"
 	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/server/tcp"
@@ -29,6 +31,7 @@ import (
 // Cluster is a set of nodes. It implements verb.Rig, and is safe for concurrent use.
 type Cluster struct {
 	dir     string
+	watch   Watch
 	network *tcp.Network
 	faults  faults
 
@@ -46,14 +49,24 @@ type member struct {
 	node    *node.Node
 	process *tcp.Process
 	paused  bool
+	// last is what the node last showed of itself.
+	last view.Node
 }
 
+// Watch returns the tracer for one life of a node. Watched nodes dial nothing but each other: whoever
+// types in the watcher's terminal must not reach further by MIGRATE or MEET.
+type Watch func() *trace.Tracer
+
 // New returns a cluster without nodes. Each will have a folder in dir, or live in memory if dir is empty.
-func New(dir string) *Cluster {
-	c := &Cluster{dir: dir, faults: faults{sides: map[string]int{}}}
-	c.network = &tcp.Network{Path: c.faults.path}
+// watch may be nil.
+func New(dir string, watch Watch) *Cluster {
+	c := &Cluster{dir: dir, watch: watch, faults: faults{sides: map[string]int{}}}
+	c.network = &tcp.Network{Path: c.faults.path, Enclosed: watch != nil}
 	return c
 }
+
+// Env returns the way to the nodes for a client that partitions can name.
+func (c *Cluster) Env(name string) client.Env { return c.network.Env(name) }
 
 // Form implements verb.Rig.
 func (c *Cluster) Form(plan *verb.Plan) error {
@@ -82,8 +95,8 @@ func (c *Cluster) Start(addr netip.AddrPort, settings []view.Setting) error {
 }
 
 func (c *Cluster) start(addr netip.AddrPort, settings []view.Setting, warm *node.Warm) error {
-	if !addr.Addr().IsLoopback() {
-		return fmt.Errorf("%s is not on this machine: over TCP, nodes listen on loopback only", addr)
+	if len(c.members) > 0 && addr.Addr() != c.members[0].addr.Addr() {
+		return fmt.Errorf("over TCP, all nodes listen on %s", c.members[0].addr.Addr())
 	}
 	old := c.find(addr.String())
 	m := &member{addr: addr, memory: vfs.New()}
@@ -104,9 +117,10 @@ func (c *Cluster) start(addr netip.AddrPort, settings []view.Setting, warm *node
 		m.node, err = node.New(h, now, cfg, warm)
 		return m.node, err
 	}
+	if c.watch != nil {
+		spec.Tracer = c.watch()
+	}
 	c.faults.enrol(spec.Name)
-	c.network.Name(addr, spec.Name)
-	c.network.Name(netip.AddrPortFrom(addr.Addr(), uint16(spec.BusPort)), spec.Name)
 	if m.process, err = tcp.Start(spec); err != nil {
 		return err
 	}
@@ -239,57 +253,4 @@ func (c *Cluster) Kill() {
 	for _, m := range c.members {
 		m.process.Kill()
 	}
-}
-
-// View implements verb.Rig.
-func (c *Cluster) View() *view.World {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	w := &view.World{Now: clock.Of(time.Now())}
-	for _, m := range c.members {
-		w.Nodes = append(w.Nodes, m.view())
-	}
-	w.Partitions, w.Faults = c.faults.list()
-	return w
-}
-
-func (m *member) view() (v view.Node) {
-	m.process.Inspect(func() { v = m.node.View() })
-	v.Name, v.Process = m.addr.String(), view.Running
-	select {
-	case <-m.process.Done():
-		v.Process = view.Down
-	default:
-		if m.paused {
-			v.Process = view.Paused
-		}
-	}
-	return v
-}
-
-// Await waits for a condition of `lab wait`, such as "settled" or "master", "7005".
-func (c *Cluster) Await(timeout time.Duration, condition ...string) error {
-	missing, err := verb.ParseCondition(c.View(), condition)
-	if err != nil {
-		return err
-	}
-	for start, pause := time.Now(), time.Millisecond; ; pause = min(2*pause, 20*time.Millisecond) {
-		what := missing(c.View())
-		if what == "" {
-			return nil
-		}
-		if time.Since(start) > timeout {
-			return fmt.Errorf("gave up after %v: %s", timeout, what)
-		}
-		time.Sleep(pause)
-	}
-}
-
-// Password returns a node's requirepass.
-func (c *Cluster) Password(name string) (password string) {
-	_ = c.with(name, func(m *member) error {
-		m.process.Inspect(func() { password = m.config.RequirePass })
-		return nil
-	})
-	return password
 }

@@ -11,16 +11,16 @@ import (
 )
 
 // Open starts the cluster that was kept in dir or, if there is none, forms the planned one.
-func Open(dir string, plan *verb.Plan) (c *Cluster, resumed bool, err error) {
+func Open(dir string, plan *verb.Plan, watch Watch) (c *Cluster, resumed bool, err error) {
 	var kept []netip.AddrPort
 	if dir != "" {
 		if dir, err = filepath.Abs(dir); err != nil {
 			return nil, false, err
 		}
-		kept = keptNodes(dir)
+		kept = keptNodes(dir, plan.Addrs[0].Addr())
 		plan.Settings = append(plan.Settings, view.Setting{Name: "appendonly", Value: "yes"})
 	}
-	c = New(dir)
+	c = New(dir, watch)
 	if len(kept) == 0 {
 		if err = c.Form(plan); err != nil {
 			for _, n := range c.View().Nodes { // half a cluster must not be taken up next time
@@ -40,12 +40,12 @@ func Open(dir string, plan *verb.Plan) (c *Cluster, resumed bool, err error) {
 }
 
 // keptNodes lists the folders that are named after a port and hold a nodes.conf.
-func keptNodes(dir string) (addrs []netip.AddrPort) {
+func keptNodes(dir string, ip netip.Addr) (addrs []netip.AddrPort) {
 	entries, _ := os.ReadDir(dir) // it may not exist yet
 	for _, entry := range entries {
 		addr, err := verb.ParseAddr(entry.Name())
 		if _, missing := os.Stat(filepath.Join(dir, entry.Name(), "nodes.conf")); err == nil && missing == nil {
-			addrs = append(addrs, addr)
+			addrs = append(addrs, netip.AddrPortFrom(ip, addr.Port()))
 		}
 	}
 	slices.SortFunc(addrs, netip.AddrPort.Compare)

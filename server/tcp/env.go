@@ -36,10 +36,11 @@ func (e env) Dial(addr string, timeout time.Duration) (client.Stream, error) {
 }
 
 func (e env) dial(addr string, timeout time.Duration) (net.Conn, error) {
-	if !e.network.allows(addr) {
-		return nil, client.ErrNoRoute
+	addr, ok := e.network.route(addr)
+	if !ok {
+		return nil, client.ErrRefused
 	}
-	c, err := net.DialTimeout("tcp", bracket(addr), timeout)
+	c, err := net.DialTimeout("tcp", addr, timeout)
 	if err != nil {
 		return nil, plain(err)
 	}

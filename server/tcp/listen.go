@@ -31,6 +31,7 @@ func (p *Process) listenOn(port int, announce func(*socket)) error {
 		l, err := net.Listen(network, net.JoinHostPort(strings.TrimSuffix(ip, "*"), strconv.Itoa(port)))
 		if err == nil {
 			p.listeners = append(p.listeners, l)
+			p.spec.Network.listening(l, p.spec.Name)
 			go p.accept(l, announce)
 		} else if !optional || errors.Is(err, syscall.EADDRINUSE) {
 			return fmt.Errorf("Failed listening on port %d (tcp) at %s: %w", port, ip, systemError(err)) //nolint:staticcheck // Redis's words

@@ -3,6 +3,7 @@ package tcp
 import (
 	"net"
 	"net/netip"
+	"strings"
 	"sync"
 	"time"
 
@@ -14,8 +15,8 @@ import (
 type Network struct {
 	// Path says what data meets on its way from one name to another. It is called concurrently.
 	Path func(from, to string, replication bool) (delay time.Duration, cut bool)
-	// Allow, if set, says whether an address may be dialled at all.
-	Allow func(addr string) bool
+	// Enclosed refuses to dial any address at which no member of the network listens.
+	Enclosed bool
 
 	names sync.Map // from endpoints, or a listening netip.AddrPort, to the owner's name
 }
@@ -23,10 +24,27 @@ type Network struct {
 // Env returns the real world as the client of this name sees it. It is for one goroutine.
 func (n *Network) Env(name string) client.Env { return env{newRand(), name, n} }
 
-// Name says whose listening address this is.
-func (n *Network) Name(addr netip.AddrPort, name string) { n.names.Store(addr, name) }
+func (n *Network) listening(l net.Listener, name string) {
+	if n != nil {
+		n.names.Store(addrPort(l.Addr()), name)
+	}
+}
 
-func (n *Network) allows(addr string) bool { return n == nil || n.Allow == nil || n.Allow(addr) }
+func (n *Network) deaf(l net.Listener) {
+	if n != nil {
+		n.names.Delete(addrPort(l.Addr()))
+	}
+}
+
+// route returns the address to dial. An enclosed network looks up no host name.
+func (n *Network) route(addr string) (string, bool) {
+	if addr = bracket(addr); n == nil || !n.Enclosed {
+		return addr, true
+	}
+	target, _ := netip.ParseAddrPort(strings.Replace(addr, "localhost:", "127.0.0.1:", 1))
+	_, member := n.names.Load(target)
+	return target.String(), member
+}
 
 func (n *Network) dialled(c net.Conn, name string) {
 	if n != nil {
@@ -64,8 +82,7 @@ func (n *Network) hold(s *socket) {
 	}
 	if s.peer == "" {
 		// By the time that its first bytes arrive, a dialler has given its name.
-		name := n.peerName(s.conn)
-		s.process.Inspect(func() { s.peer = name })
+		s.peer = n.peerName(s.conn)
 	}
 	const poll = 5 * time.Millisecond
 	for start := time.Now(); ; time.Sleep(poll) {
@@ -76,7 +93,8 @@ func (n *Network) hold(s *socket) {
 	}
 }
 
-func (s *socket) isClosed() (closed bool) {
-	s.process.Inspect(func() { closed = s.closed })
-	return closed
+func (s *socket) isClosed() bool {
+	s.process.mu.Lock()
+	defer s.process.mu.Unlock()
+	return s.closed
 }

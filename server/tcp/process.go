@@ -11,6 +11,7 @@ import (
 	"net"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/slotlab/slotlab/core/client"
@@ -52,10 +53,11 @@ func SpecOf(cfg *config.Config) Spec {
 
 // Process is one life of a node. It is the node's host.Host.
 type Process struct {
-	spec Spec
-	env  env
-	disk Disk
-	done chan struct{}
+	spec   Spec
+	env    env
+	disk   Disk
+	done   chan struct{}
+	frozen atomic.Bool
 
 	mu        sync.Mutex
 	machine   host.Machine
@@ -105,7 +107,9 @@ func (p *Process) Kill() {
 
 // Pause is SIGSTOP, or SIGCONT if paused is false.
 func (p *Process) Pause(paused bool) {
-	p.Inspect(func() { p.paused = paused })
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.paused = paused
 	p.resumed.Broadcast()
 }
 
@@ -121,11 +125,18 @@ func (p *Process) Wait() int {
 	return *p.exit
 }
 
-// Inspect runs look between steps, when the node may be read.
-func (p *Process) Inspect(look func()) {
+// Inspect runs look between steps, when the node may be read. It gives up, and reports false, if the
+// node stays frozen for longer than patience.
+func (p *Process) Inspect(patience time.Duration, look func()) bool {
+	for start := time.Now(); p.frozen.Load(); time.Sleep(time.Millisecond) {
+		if time.Since(start) > patience {
+			return false
+		}
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	look()
+	return true
 }
 
 func (p *Process) step(input func()) {
@@ -149,7 +160,9 @@ func (p *Process) settle() {
 		job := p.jobs[0]
 		p.jobs = p.jobs[1:]
 		p.machine.Begin(p.env.Now())
+		p.frozen.Store(true)
 		job(p.env)
+		p.frozen.Store(false)
 		wake = p.machine.Settle()
 	}
 	if p.exit != nil {
@@ -172,6 +185,7 @@ func (p *Process) end() {
 	p.ended = true
 	p.timer.Stop()
 	for _, l := range p.listeners {
+		p.spec.Network.deaf(l)
 		_ = l.Close()
 	}
 	for s := range p.sockets {

@@ -22,7 +22,7 @@ type socket struct {
 	input   input
 	conn    net.Conn // nil while dialling
 	writer  eagerWriter
-	// peer is the other side's name on the Network, once it has sent something.
+	// peer is the other side's name on the Network, once it has sent something. It is the reader's.
 	peer string
 	// replication marks a replica's link to its master.
 	replication bool

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/view"
 )
 
@@ -90,6 +91,19 @@ func (c *Call) damage(words []string, fault view.Fault, both bool) error {
 		}
 	}
 	return c.Rig.Damage(faults...)
+}
+
+// DamageEvent describes the ith fault given to Rig.Damage. One event speaks for a delay and for the way
+// back, which follows it.
+func DamageEvent(i int, f view.Fault) (e trace.Event, tell bool) {
+	e = trace.Event{Kind: trace.Cut, Subject: f.From, Peer: f.To, Duration: f.Delay}
+	if f.Delay > 0 {
+		e.Kind = trace.Slowed
+	}
+	if f.Replication {
+		e.Text = "replication"
+	}
+	return e, f.Delay == 0 || i%2 == 0
 }
 
 func heal(c *Call) error {

@@ -81,7 +81,7 @@ func Conf(addr netip.AddrPort, settings []view.Setting) []byte {
 		{Name: "logfile", Value: "redis.log"},
 		{Name: "save"},
 	}
-	if !addr.Addr().IsLoopback() {
+	if addr.Addr() != localhost {
 		usual = append(usual, view.Setting{Name: "protected-mode", Value: "no"})
 	}
 	for _, s := range settings {

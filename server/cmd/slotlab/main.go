@@ -25,7 +25,7 @@ func subcommands() []subcommand {
 		{"link", "[--base URL] FILE", "print the link that plays a scenario", linkCommand},
 		{"server", "[CONFIG] [--name value]...", "run one node over TCP, like redis-server", serverCommand},
 		{"cli", "[OPTIONS] [COMMAND...]", "talk to nodes over TCP, like redis-cli", cliCommand},
-		{"up", "[--masters 3] [--replicas 1] [--port 7000] [--node-timeout 5000]", "run a formed cluster over TCP", upCommand},
+		{"up", "[--masters 3] [--replicas 1] [--port 7000] [--node-timeout 5000] [--dir DIR] [--ui]", "run a formed cluster over TCP", upCommand},
 		{"version", "", "print the version", versionCommand},
 	}
 }

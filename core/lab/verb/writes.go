@@ -1,29 +1,35 @@
-package lab
+package verb
 
 import (
 	"strings"
 
-	"github.com/slotlab/slotlab/core/lab/verb"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/view"
 )
 
-// Writes returns the latest acknowledged writes that have this fate, up to limit, newest first.
-func (w *World) Writes(fate view.Fate, limit int) []view.Write { return w.ledger.Writes(fate, limit) }
+// Ledger lists acknowledged writes.
+type Ledger interface {
+	Writes(fate view.Fate, limit int) []view.Write
+}
 
-func (w *World) printWrites(c *verb.Call) error {
+// Writes returns the verb that prints a ledger.
+func Writes(l Ledger) Verb {
+	return Verb{"writes", "[--show 5]", "Show what became of every acknowledged write", func(c *Call) error { return printWrites(c, l) }}
+}
+
+func printWrites(c *Call, l Ledger) error {
 	shown := c.Flags.Int("show", 5, "how many of the latest lost writes to list")
 	if _, err := c.Parse(0, 0); err != nil {
 		return err
 	}
-	tally := w.ledger.Tally()
+	tally := c.Rig.View().Ledger
 	c.Printf("acknowledged: %d\nreplicated: %d\nonly on its master: %d\n", tally.Acknowledged(), tally.Replicated, tally.OnlyOnMaster)
 	if tally.OnDisk > 0 {
 		c.Printf("only on the disk of a node that is down: %d\n", tally.OnDisk)
 	}
 	c.Printf("lost: %d\n", tally.Lost)
-	for _, write := range w.Writes(view.Lost, *shown) {
+	for _, write := range l.Writes(view.Lost, *shown) {
 		c.Printf("  %s (acknowledged by %s; %s)\n", commandLine(write.Args), write.Node, howLost(write.LostBy))
 	}
 	return nil
