@@ -1,7 +1,6 @@
 package resp
 
 import (
-	"bytes"
 	"math"
 	"strconv"
 )
@@ -35,7 +34,7 @@ func ParseInt[T Text](s T) (int64, bool) {
 	return int64(n), true
 }
 
-// AppendFloat appends a double as Redis prints one: the shortest digits that read back the same, with
+// AppendFloat appends a double as Redis prints one: digits that read back the same, with
 // an exponent only where plain digits would be long.
 func AppendFloat(dst []byte, f float64) []byte {
 	switch {
@@ -48,17 +47,32 @@ func AppendFloat(dst []byte, f float64) []byte {
 	case f != 0 && f == math.Trunc(f) && math.Abs(f) <= 1<<62:
 		return strconv.AppendInt(dst, int64(f), 10)
 	}
-	var scratch [32]byte
-	mantissa, power, _ := bytes.Cut(strconv.AppendFloat(scratch[:0], math.Abs(f), 'e', -1, 64), []byte("e"))
-	exponent, _ := strconv.Atoi(string(power))
-	digits := max(1, len(mantissa)-1)
-	zeros := exponent + 1 - digits // after the last digit; negative with a fraction
-	if zeros >= 0 && zeros < 8 || zeros < 0 && (zeros > -7 || max(exponent, -exponent) < 4) {
-		return strconv.AppendFloat(dst, f, 'f', -1, 64)
-	}
-	if f < 0 {
+	if math.Signbit(f) {
 		dst = append(dst, '-')
 	}
-	dst = append(append(dst, mantissa...), 'e', power[0])
-	return strconv.AppendInt(dst, int64(max(exponent, -exponent)), 10)
+	if f == 0 {
+		return append(dst, '0')
+	}
+	n, zeros := decimal(math.Abs(f)) // zeros follow the last digit; negative with a fraction
+	digits := strconv.AppendUint(make([]byte, 0, 20), n, 10)
+	exponent := zeros + len(digits) - 1
+	switch {
+	case zeros >= 8 || zeros <= -7 && max(exponent, -exponent) >= 4:
+		return appendScientific(dst, digits, exponent)
+	case zeros >= 0:
+		return append(append(dst, digits...), "0000000"[:zeros]...)
+	case exponent < 0:
+		return append(append(dst, "0.00000"[:1-exponent]...), digits...)
+	}
+	return append(append(append(dst, digits[:exponent+1]...), '.'), digits[exponent+1:]...)
+}
+
+func appendScientific(dst, digits []byte, exponent int) []byte {
+	if dst = append(dst, digits[0]); len(digits) > 1 {
+		dst = append(append(dst, '.'), digits[1:]...)
+	}
+	if dst = append(dst, 'e'); exponent >= 0 {
+		dst = append(dst, '+')
+	}
+	return strconv.AppendInt(dst, int64(exponent), 10)
 }
