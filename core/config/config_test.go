@@ -158,18 +158,19 @@ func TestGet(t *testing.T) {
 
 func TestSet(t *testing.T) {
 	c := Default()
-	if err := c.Set(true, "notify-keyspace-events", "KEAmn", "shutdown-on-sigterm", "force nosave", "cluster-slot-stats-enabled", "mem net cpu", "save", "", "hz", "5"); err != nil {
+	if err := c.Set(true, "notify-keyspace-events", "KEAmn", "shutdown-on-sigterm", "force nosave", "cluster-slot-stats-enabled", "net cpu", "save", "", "hz", "5"); err != nil {
 		t.Fatal(err)
 	}
-	wantValues(t, c, "notify-keyspace-events", "AKEm", "shutdown-on-sigterm", "nosave force", "cluster-slot-stats-enabled", "yes", "save", "", "hz", "5")
+	wantValues(t, c, "notify-keyspace-events", "AKEm", "shutdown-on-sigterm", "nosave force", "cluster-slot-stats-enabled", "cpu net", "save", "", "hz", "5")
 	const failed = "ERR CONFIG SET failed (possibly related to argument "
 	for pairs, want := range map[string]string{
-		"hz 6 timeout 9 MAXMEMORY x": failed + "'maxmemory') - argument must be a memory value",
-		"timeout 9 Port 1":           failed + "'Port') - can't set immutable config",
-		"dbfilename x":               failed + "'dbfilename') - can't set protected config",
-		"timeout 9 timeout 9":        failed + "'timeout') - duplicate parameter",
-		"timeout 9 foo 1":            "ERR Unknown option or number of arguments for CONFIG SET - 'foo'",
-		"timeout 9 hz":               "ERR syntax error",
+		"hz 6 timeout 9 MAXMEMORY x":     failed + "'maxmemory') - argument must be a memory value",
+		"timeout 9 Port 1":               failed + "'Port') - can't set immutable config",
+		"dbfilename x":                   failed + "'dbfilename') - can't set protected config",
+		"timeout 9 timeout 9":            failed + "'timeout') - duplicate parameter",
+		"timeout 9 foo 1":                "ERR Unknown option or number of arguments for CONFIG SET - 'foo'",
+		"cluster-slot-stats-enabled yes": failed + "'cluster-slot-stats-enabled') - memory tracking cannot be enabled at runtime",
+		"timeout 9 hz":                   "ERR syntax error",
 	} {
 		if err := c.Set(true, strings.Fields(pairs)...); err == nil || err.Error() != want {
 			t.Errorf("%s: got %v, want %s", pairs, err, want)

@@ -53,6 +53,9 @@ func (c *Config) Set(local bool, pairs ...string) error {
 			return SetError(strings.ToLower(pair[0]), err.Error())
 		}
 	}
+	if next.ClusterSlotStats.Memory && !c.ClusterSlotStats.Memory {
+		return SetError("cluster-slot-stats-enabled", "memory tracking cannot be enabled at runtime")
+	}
 	*c = next
 	return nil
 }

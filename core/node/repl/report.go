@@ -79,10 +79,13 @@ func (r *Replication) infoMaster(line func(format string, args ...any)) {
 	line("master_sync_in_progress:%d", pick(r.link != nil && r.link.load != nil, 1, 0))
 	line("slave_read_repl_offset:%d", r.at.Offset)
 	line("slave_repl_offset:%d", r.at.Offset)
+	line("replica_full_sync_buffer_size:0")
+	line("replica_full_sync_buffer_peak:0")
 	line("master_current_sync_attempts:%d", r.attempts)
 	line("master_total_sync_attempts:%d", r.allAttempts)
 	if up {
 		line("master_link_up_since_seconds:%d", r.node.Now().Unix()-r.link.upSince)
+		line("master_client_io_thread:0")
 	} else {
 		line("master_link_down_since_seconds:%d", since)
 	}
