@@ -27,7 +27,7 @@ var objectCommands = append([]*command.Command{
 
 func object(describe func(*call, *store.Entry)) handler {
 	return func(c *call) {
-		if e := inspect(c, c.Args[2]); e != nil {
+		if e := c.Store.Peek(c.Args[2]); e != nil {
 			describe(c, e)
 		} else {
 			c.Reply.Null()

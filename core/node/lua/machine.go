@@ -153,6 +153,9 @@ func (f *failure) text() string {
 	if text, ok := toText(f.value); ok {
 		return "ERR " + text
 	}
+	if f.value.Type() == glua.LTNil || f.value.Type() == glua.LTBool {
+		return "ERR " + f.value.String()
+	}
 	return "ERR unknown error"
 }
 
