@@ -3,6 +3,7 @@ package command
 import (
 	"bytes"
 	"fmt"
+	"strings"
 )
 
 // Error is the text of an error reply, starting with its code. The empty one means success.
@@ -23,8 +24,10 @@ const (
 
 const lacksPrefix = "ERR slotlab lacks "
 
-// Errorf formats an error.
-func Errorf(format string, args ...any) Error { return Error(fmt.Sprintf(format, args...)) }
+// Errorf formats an error. Like Redis it drops line ends from the end.
+func Errorf(format string, args ...any) Error {
+	return Error(strings.TrimRight(fmt.Sprintf(format, args...), "\r\n"))
+}
 
 // WrongArity is the error for the wrong number of words.
 func WrongArity(name string) Error {
@@ -35,7 +38,7 @@ func WrongArity(name string) Error {
 func Lacks(what string) Error { return Error(lacksPrefix + what) }
 
 // IsLack reports whether e comes from Lacks. A replica must stop at such a command, not skip it.
-func (e Error) IsLack() bool { return len(e) > len(lacksPrefix) && e[:len(lacksPrefix)] == lacksPrefix }
+func (e Error) IsLack() bool { return strings.HasPrefix(string(e), lacksPrefix) }
 
 // Excerpt returns as much of a word as Redis quotes in an error: up to a zero byte, or the limit.
 func Excerpt(word []byte, limit int) string {

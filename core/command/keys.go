@@ -1,6 +1,9 @@
 package command
 
-import "github.com/slotlab/slotlab/core/resp"
+import (
+	"bytes"
+	"math"
+)
 
 // Keys says which of a command's words are keys. The zero value means none.
 type Keys struct {
@@ -29,11 +32,11 @@ func (k *Keys) Positions(positions []int, args [][]byte) []int {
 		return k.Find(positions, args)
 	}
 	if k.Count != 0 {
-		n, ok := resp.ParseInt(args[k.Count])
-		if !ok || n < 1 || n >= int64(len(args)-k.Count) {
+		n := leadingNumber(args[k.Count])
+		if n < 1 || n >= len(args)-k.Count {
 			return positions
 		}
-		for i := range int(n) {
+		for i := range n {
 			positions = append(positions, k.Count+1+i)
 		}
 	}
@@ -45,4 +48,15 @@ func (k *Keys) Positions(positions []int, args [][]byte) []int {
 		positions = append(positions, i)
 	}
 	return positions
+}
+
+// leadingNumber is as lenient as Redis is while it routes: "01" and "1x" both count one key.
+func leadingNumber(word []byte) (n int) {
+	for _, c := range bytes.TrimLeft(word, " +") {
+		if c < '0' || c > '9' || n > math.MaxInt32 {
+			break
+		}
+		n = 10*n + int(c-'0')
+	}
+	return n
 }

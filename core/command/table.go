@@ -7,8 +7,8 @@ import (
 
 // Table finds commands by name. It is never changed, so all nodes share one.
 type Table struct {
-	byName map[string]*Command
-	rows   []*Command
+	byName        map[string]*Command
+	rows, missing []*Command
 }
 
 // NewTable joins lists of rows and numbers them. A Missing row gives way to a real one of its name.
@@ -34,6 +34,9 @@ func (t *Table) add(row *Command) bool {
 	}
 	row.ID = len(t.byName)
 	t.byName[row.Name] = row
+	if row.Is(Missing) {
+		t.missing = append(t.missing, row)
+	}
 	for _, sub := range row.Subcommands {
 		t.add(sub)
 	}
@@ -42,6 +45,9 @@ func (t *Table) add(row *Command) bool {
 
 // All returns the commands that slotlab has, by name, without their subcommands.
 func (t *Table) All() []*Command { return t.rows }
+
+// Missing returns the commands and subcommands that slotlab lacks.
+func (t *Table) Missing() []*Command { return t.missing }
 
 // Size returns one more than the highest ID.
 func (t *Table) Size() int { return len(t.byName) }

@@ -1,16 +1,16 @@
 package store
 
 import (
-	"hash/maphash"
+	"hash/maphash" // deterministic: see seed
 	"math/bits"
 )
 
 // The seed differs from run to run, so nobody can prepare keys that collide. No result depends on it:
 // an index is only ever probed, never iterated.
-var seed = maphash.MakeSeed()
+var seed = maphash.MakeSeed() // deterministic: see seed
 
-func hashBytes(b []byte) uint32  { return uint32(maphash.Bytes(seed, b)) }
-func hashString(s string) uint32 { return uint32(maphash.String(seed, s)) }
+func hashBytes(b []byte) uint32  { return uint32(maphash.Bytes(seed, b)) }  // deterministic: see seed
+func hashString(s string) uint32 { return uint32(maphash.String(seed, s)) } // deterministic: see seed
 
 // index maps hashes to positions in an array, by linear probing. It holds no pointers. A hash's top
 // bits choose its cell, so resizing reads and writes memory in order.

@@ -98,7 +98,9 @@ func (z *ZSet) Set(name []byte, score float64) bool {
 	at := z.find(name)
 	added := at < 0
 	if added {
-		at = z.Len()
+		if at = z.Len(); at >= maxPackedZSet || len(name) > maxPackedMember {
+			z.plantTree()
+		}
 		z.add(string(name), score, maxPackedZSet)
 		z.charge(scoredOverhead + len(name))
 	} else if z.tree != nil {
@@ -112,23 +114,34 @@ func (z *ZSet) Set(name []byte, score float64) bool {
 	return added
 }
 
-// order puts the member at this position in its place.
-func (z *ZSet) order(at int) {
-	switch {
-	case z.tree != nil:
-		z.tree.Set(z.At(at))
-	case !z.Packed():
+// Expect announces n members. Too many to pack make the set a large one at once.
+func (z *ZSet) Expect(n int) {
+	if n > maxPackedZSet {
+		z.plantTree()
+	}
+}
+
+func (z *ZSet) plantTree() {
+	if z.tree == nil {
+		z.unpack()
 		z.tree = btree.NewBTreeGOptions(Member.Before, btree.Options{NoLocks: true})
 		for i := range z.rows {
-			z.tree.Set(z.At(i))
+			z.tree.Load(z.At(i))
 		}
-	default:
-		for ; at > 0 && z.At(at).Before(z.At(at-1)); at-- {
-			z.rows[at], z.rows[at-1] = z.rows[at-1], z.rows[at]
-		}
-		for ; at+1 < z.Len() && z.At(at+1).Before(z.At(at)); at++ {
-			z.rows[at], z.rows[at+1] = z.rows[at+1], z.rows[at]
-		}
+	}
+}
+
+// order puts the member at this position in its place.
+func (z *ZSet) order(at int) {
+	if z.tree != nil {
+		z.tree.Set(z.At(at))
+		return
+	}
+	for ; at > 0 && z.At(at).Before(z.At(at-1)); at-- {
+		z.rows[at], z.rows[at-1] = z.rows[at-1], z.rows[at]
+	}
+	for ; at+1 < z.Len() && z.At(at+1).Before(z.At(at)); at++ {
+		z.rows[at], z.rows[at+1] = z.rows[at+1], z.rows[at]
 	}
 }
 

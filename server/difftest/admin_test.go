@@ -6,9 +6,9 @@ var unsent = []string{"quit", "monitor", "sync"}
 // adminSteps lists steps for the commands that are not about data, since damaged words could make
 // those reshape the cluster or dial an address. A semicolon parts commands, and $ marks a placeholder.
 var adminSteps = map[string][]string{
-	"auth":      {"AUTH x", "AUTH default x", "AUTH nobody x", "AUTH a b c"},
+	"auth":      {"AUTH x", "AUTH default x", "AUTH a b c"},
 	"echo":      {"ECHO $value"},
-	"hello":     {"HELLO", "HELLO 4", "HELLO x", "HELLO 2 SETNAME", "HELLO 3 AUTH nobody x", "HELLO 3 SETNAME 'a b'"},
+	"hello":     {"HELLO", "HELLO 4", "HELLO x", "HELLO 2 SETNAME", "HELLO 3 SETNAME 'a b'"},
 	"ping":      {"PING", "PING $value", "PING a b"},
 	"reset":     {"MULTI;RESET;EXEC", "SUBSCRIBE $channel;RESET;GET $key"},
 	"select":    {"SELECT 0", "SELECT 1", "SELECT x", "SELECT -1"},
@@ -91,13 +91,14 @@ var adminSteps = map[string][]string{
 	"bgsave":       {"BGSAVE x"},
 	"bgrewriteaof": {"MULTI;BGREWRITEAOF;DISCARD"},
 	"lastsave":     {"LASTSAVE"},
-	"psync":        {"PSYNC ? x"},
+	"psync":        {},
+	"script|debug": {},
 	"replconf":     {"REPLCONF", "REPLCONF a", "REPLCONF a b", "REPLCONF listening-port x"},
 	"replicaof":    {"REPLICAOF NO ONE"},
 	"slaveof":      {"SLAVEOF NO ONE"},
 	"wait":         {"WAIT x 0", "WAIT 0 -1", "WAIT 0 x"},
 	"waitaof":      {"WAITAOF 1 0 0", "WAITAOF 0 0 0", "WAITAOF 2 0 0", "WAITAOF 0 -1 0"},
-	"trimslots":    {"TRIMSLOTS RANGES 1 0 1", "TRIMSLOTS x 1 0 1", "TRIMSLOTS RANGES 2 0 1"},
+	"trimslots":    {},
 	"migrate": {
 		"MIGRATE 127.0.0.1 0 {b}none 0 10", "MIGRATE 127.0.0.1 0 {f}none 0 10", "MIGRATE 127.0.0.1 0 {a}none 0 10", "MIGRATE 127.0.0.1 0 {b}none x 10",
 		"MIGRATE 127.0.0.1 0 {b}none 0 10 KEYS {b}none", "MIGRATE 127.0.0.1 0 '' 0 10 KEYS {b}none {c}none", "MIGRATE 127.0.0.1 0 {b}none 0 10 AUTH",

@@ -47,7 +47,13 @@ func (s *score) add(st step, ours, theirs []string) bool {
 	})
 	if !agree && !s.failed[st.name] {
 		s.failed[st.name] = true
-		s.t.Errorf("%.300q\n slotlab: %.400q\n   redis: %.400q", st.commands, ours, theirs)
+		a, b := strings.Join(ours, ""), strings.Join(theirs, "")
+		same := 0
+		for same < min(len(a), len(b)) && a[same] == b[same] {
+			same++
+		}
+		from := max(0, same-100)
+		s.t.Errorf("%.200q, from byte %d\n slotlab: %.200q\n   redis: %.200q", st.commands, from, a[from:], b[from:])
 	}
 	return agree
 }

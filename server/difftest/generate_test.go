@@ -76,7 +76,7 @@ func (g *generator) step() step {
 	switch _, tolerant := toleranceOf[row.Name]; {
 	case row.Is(command.Blocking) && (g.chance(98) || !g.waitsBriefly(row, words)), !tolerant && g.chance(4):
 		s.commands = g.transaction(words)
-	case !tolerant && row.Group != command.Scripting && g.chance(4):
+	case !tolerant && row.Group != command.Scripting && row.Name != "lcs" && g.chance(4): // Lua would reorder the map of LCS
 		s.commands = [][]string{append([]string{"EVAL", g.pick(relays...), "0"}, words...)}
 	default:
 		s.commands = [][]string{words}
@@ -119,17 +119,24 @@ func (g *generator) command(row *command.Command) []string {
 	if undefined(row, args) {
 		return g.command(row)
 	}
+	// A range of names is defined only for one score, unless the set is small. The keys x stay that way.
+	if source := strings.Count(row.Name, "store"); (strings.Contains(row.Name, "lex") || has(args, "bylex")) && source < len(args) {
+		args[source] = strings.Replace(args[source], "}z", "}x", 1)
+	}
 	return append(name, args...)
+}
+
+func has(words []string, keyword string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return command.Equal(word, keyword) })
 }
 
 // undefined reports whether Redis's own answer is an accident.
 func undefined(row *command.Command, args []string) bool {
-	has := func(keyword string) bool {
-		return slices.ContainsFunc(args, func(word string) bool { return command.Equal(word, keyword) })
-	}
 	switch row.Name {
 	case "sort", "sort_ro": // elements that tie come in the order of a hash table, or of an unstable sort
-		return has("by") && (has("alpha") && has("limit") || !strings.Contains(args[0], "}l") && (has("alpha") || strings.Contains(args[0], "}s") && (has("nosort") || has("#"))))
+		return has(args, "by") && (has(args, "alpha") && has(args, "limit") || !strings.Contains(args[0], "}l") && (has(args, "alpha") || strings.Contains(args[0], "}s") && (has(args, "nosort") || has(args, "#"))))
+	case "scan", "sscan", "hscan", "zscan": // a cursor that no scan has returned
+		return slices.ContainsFunc(args, func(word string) bool { return strings.Contains(word, "92233") || strings.Trim(word, "+0 ") == "1" })
 	case "lset": // the index is cut to 32 bits, so that some other element is overwritten
 		return len(args) > 1 && len(args[1]) > 10
 	}

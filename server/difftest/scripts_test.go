@@ -88,6 +88,9 @@ var programs = []string{
 	"return {(('abc'):gsub('%w', '%0%0')), (('abc'):gsub('', '-')), (('a b'):gsub('(%w) (%w)', '%2 %1')), (('abc'):gsub('%w', {a = 1, b = false})), ('aaa'):gsub('a', string.upper, 2)}",
 	"return {('aaa'):gsub('^a', 'b')}", "return {('abc'):gsub('b*', 'x')}", "return ('a'):find('[a')", "return ('a'):match('(a')", "return ('a'):gsub('a', '%2')",
 	"return {math.floor(-1.5), math.ceil(1.2), math.max(1, 5, 3), math.min(2, '1'), math.abs(-2), math.sqrt(16), math.pow(2, 8), math.fmod(7, 3), math.log10(1000), tostring(math.pi)}",
+	"local r = {} for _, f in ipairs{'exp', 'log', 'log10', 'sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh'} do " +
+		"for _, x in ipairs{1e-9, 0.3, 0.999, 1, 7.5, 300} do local y = math[f](x) r[#r + 1] = y == y and tostring(y) end end return r",
+	"return {redis.call('echo', 2^0.5), redis.call('echo', 1.07^2.5), redis.call('echo', math.exp(1)), redis.call('echo', math.atan2(-1, -2)), 8^(1/3), math.log(8) / math.log(2)}",
 	"math.randomseed(42) return {math.random(100), math.random(5, 10), tostring(math.random())}", "return math.random(0)",
 	"return {bit.band(12, 10), bit.bor(1, 2, 4), bit.bxor(5, 1), bit.bnot(0), bit.lshift(1, 31), bit.rshift(-1, 28), bit.arshift(-16, 2), bit.tohex(255), bit.tohex(-1, -4), bit.tobit(2^32 + 1)}",
 	"return {cjson.encode({1, 'a/b', {x = true}, {}, cjson.null, 0.1, 1e15}), cjson.encode('\\1\\n\\127\\200'), cjson.encode({[3] = 1}), cjson.encode({[0] = 1}), cjson.encode(nil)}",

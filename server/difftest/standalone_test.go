@@ -2,6 +2,7 @@ package difftest
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +27,7 @@ func TestStandalone(t *testing.T) {
 	for _, test := range []struct {
 		name string
 		run  func(*testing.T, pair)
-	}{{"Table", testTable}, {"Lua", testLua}, {"Events", testEvents}, {"Scans", testScans}, {"Payloads", testPayloads}, {"Blocking", testBlocking}} {
+	}{{"Table", testTable}, {"Lua", testLua}, {"Doubles", testDoubles}, {"Alone", testAlone}, {"Events", testEvents}, {"Scans", testScans}, {"Payloads", testPayloads}, {"Blocking", testBlocking}} {
 		t.Run(test.name, func(t *testing.T) {
 			p := pair{ours.Addr, theirs.Addr, dial(t, ours.Addr), dial(t, theirs.Addr)}
 			p.do("FLUSHALL")
@@ -87,6 +88,30 @@ func testLua(t *testing.T, p pair) {
 	t.Log(s)
 }
 
+// testDoubles has both sides print doubles of every size, and add them as long doubles.
+func testDoubles(t *testing.T, p pair) {
+	r := newGenerator(*seed).rand
+	var steps []step
+	for range *commands / 40 {
+		add, scores := []string{"ZADD", "z"}, []string{"ZMSCORE", "z"}
+		for i, f := range []float64{math.Float64frombits(r.Uint64N(0x7ff << 52)), r.Float64(), float64(r.IntN(1e6)) / 1000, -float64(r.IntN(1e4)) * math.Pow10(r.IntN(60)-30)} {
+			add, scores = append(add, fmt.Sprint(f), fmt.Sprint(i)), append(scores, fmt.Sprint(i))
+		}
+		steps = append(steps, step{"doubles", [][]string{add, scores, {"SET", "f", add[4]}, {"INCRBYFLOAT", "f", add[6]}}})
+	}
+	p.compare(newScore(t), steps)
+}
+
+// testAlone sends the commands that Redis answers differently in a pipeline, or that end a connection.
+func testAlone(t *testing.T, p pair) {
+	for _, line := range []string{"AUTH nobody x", "HELLO 3 AUTH nobody x", "SCRIPT DEBUG NO", "SCRIPT DEBUG x", "PSYNC ? x", "MONITOR", "QUIT"} {
+		p := p.another(t)
+		p.ours.send(strings.Fields(line))
+		p.theirs.send(strings.Fields(line))
+		newScore(t).add(step{line, [][]string{{line}}}, []string{p.ours.reply()}, []string{p.theirs.reply()})
+	}
+}
+
 // testEvents runs data commands without the cluster's rules, on a connection that also hears the
 // keyspace events, so that these are compared as part of each step.
 func testEvents(t *testing.T, p pair) {
@@ -95,7 +120,7 @@ func testEvents(t *testing.T, p pair) {
 	p.do("PSUBSCRIBE", "__keyevent@0__:*")
 	for s.commands < *commands/8 && !t.Failed() {
 		steps := []step{{"flushall", [][]string{{"FLUSHALL"}}}}
-		for _, st := range g.fill()[:15] {
+		for _, st := range g.fill()[:18] {
 			steps = append(steps, step{"fill", st.commands[1:]})
 		}
 		for len(steps) < roundSteps {
@@ -176,12 +201,11 @@ func scanAll(c *conn, prefix []string) (found []string) {
 // testBlocking parks a client with the first line, and wakes it with the second.
 func testBlocking(t *testing.T, p pair) {
 	for _, lines := range [][2]string{
-		{"BLPOP a b 0", "RPUSH b 1 2"}, {"BRPOP a 0", "RENAME b a"}, {"BLMOVE c d LEFT RIGHT 0", "SORT a STORE c"}, {"BRPOPLPUSH e e 0", "COPY d e"},
+		{"BLPOP a b 0", "RPUSH b 1 2 3 4"}, {"BRPOP a 0", "RENAME b a"}, {"BLMOVE c d LEFT RIGHT 0", "SORT a STORE c"}, {"BRPOPLPUSH e e 0", "COPY d e"},
 		{"BLMPOP 0 2 f g RIGHT COUNT 5", "LPUSH g 1 2 3"}, {"BZPOPMIN z 0", "ZADD z 2 a 1 b"}, {"BZPOPMAX y 0", "ZUNIONSTORE y 1 z"},
 		{"BZMPOP 0 1 x MAX COUNT 2", "ZINCRBY x 1.5 m"}, {"BLMOVE h z LEFT LEFT 0", "LPUSH h 1"},
 	} {
 		waiter := p.another(t)
-		t.Log(lines)
 		var replies [2]string
 		for i, side := range [][2]*conn{{waiter.ours, p.ours}, {waiter.theirs, p.theirs}} {
 			side[0].send(strings.Fields(lines[0]))

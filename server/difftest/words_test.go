@@ -139,15 +139,17 @@ func (g *generator) fill() (steps []step) {
 		for i, size := range []int{3, 8, 140} {
 			key := func(letter string) string { return tag + letter + strconv.Itoa(i+1) }
 			list, set, zset, hash := []string{"RPUSH", key("l")}, []string{"SADD", key("s")}, []string{"ZADD", key("z")}, []string{"HSET", key("h")}
+			names := []string{"ZADD", key("x")}
 			for n := range size {
 				member := g.pick(members...)
 				if n >= 8 || i == 0 {
 					member = strconv.Itoa(n)
 				}
+				names = append(names, strconv.Itoa(g.rand.IntN(1+i%2*3)), member)
 				list, set = append(list, member), append(set, member)
 				zset, hash = append(zset, g.pick(floats...), member), append(hash, member, g.pick(integers...))
 			}
-			for _, words := range [][]string{{"SET", key("t"), g.pick(texts...)}, list, set, zset, hash} {
+			for _, words := range [][]string{{"SET", key("t"), g.pick(texts...)}, list, set, zset, names, hash} {
 				steps = append(steps, step{commands: [][]string{{"ASKING"}, words}})
 			}
 		}

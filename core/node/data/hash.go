@@ -186,7 +186,7 @@ func parseHsetEx(c *call) (condition string, pairs [][]byte) {
 // parseFields reads a number and as many pairs of words.
 func parseFields(c *call, at int) [][]byte {
 	const errCount, errWords = "ERR invalid number of fields", "ERR wrong number of arguments"
-	if !c.Require(at+1 < len(c.Args), command.WrongArity(c.Command.Name)) {
+	if !c.Require(at < len(c.Args), errWords) {
 		return nil
 	}
 	n, rest := c.AtLeast(at, 1, errCount), c.Args[at+1:]

@@ -3,7 +3,9 @@ package data
 import "github.com/slotlab/slotlab/core/command"
 
 func lcs(c *call) {
-	a, b := lcsOperand(c, 1), lcsOperand(c, 2)
+	a, isString := lcsOperand(c, 1)
+	b, alsoString := lcsOperand(c, 2)
+	c.Require(isString && alsoString, "ERR The specified keys must contain string values")
 	var wantLen, wantIndexes, withLen bool
 	var minLen int64
 	for i := 3; i < len(c.Args); i++ {
@@ -40,12 +42,11 @@ func lcs(c *call) {
 	}
 }
 
-func lcsOperand(c *call, i int) []byte {
-	e := read(c, c.Args[i])
-	if e == nil || !c.Require(e.Collection() == nil, "ERR The specified keys must contain string values") {
-		return nil
+func lcsOperand(c *call, i int) (text []byte, isString bool) {
+	if e := read(c, c.Args[i]); e != nil {
+		return e.Text(), e.Collection() == nil
 	}
-	return e.Text()
+	return nil, true
 }
 
 // run is a stretch of bytes that two strings share, with its start in each.

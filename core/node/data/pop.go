@@ -11,7 +11,8 @@ import (
 
 // parseTimeout reads seconds to wait, where zero means for ever, and returns the deadline.
 func parseTimeout(c *call, i int) clock.Time {
-	millis := math.Ceil(c.FloatOr(i, "ERR timeout is not a float or out of range") * 1000)
+	seconds, _ := longDouble(c, string(c.Args[i]), "ERR timeout is not a float or out of range").Float64()
+	millis := math.Ceil(seconds * 1000)
 	c.Require(millis >= 0, "ERR timeout is negative")
 	c.Require(millis < float64(math.MaxInt64-c.Now().Milli()), "ERR timeout is out of range")
 	const century = 100 * 365 * 24 * time.Hour

@@ -1,9 +1,9 @@
 package data
 
 import (
-	"bytes"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/resp"
@@ -18,8 +18,9 @@ type scanOptions struct {
 }
 
 func parseCursor(c *call, i int) uint64 {
-	cursor, err := strconv.ParseUint(string(bytes.TrimPrefix(bytes.TrimLeft(c.Args[i], " \t\r\n"), []byte("+"))), 10, 64)
-	c.Require(err == nil, "ERR invalid cursor")
+	word := strings.TrimPrefix(strings.TrimLeft(string(c.Args[i]), " \t\r\n"), "+")
+	cursor, err := strconv.ParseUint(word, 10, 64)
+	c.Require(err == nil || word == "-0", "ERR invalid cursor")
 	return cursor
 }
 
@@ -108,4 +109,11 @@ func hashValue(h *store.Hash, i int) string {
 	return value
 }
 
-func scoreText(z *store.ZSet, i int) string { return string(resp.AppendFloat(nil, z.At(i).Score)) }
+// scoreText has all 17 digits in a large set, as in Redis.
+func scoreText(z *store.ZSet, i int) string {
+	score := z.At(i).Score
+	if z.Packed() || math.IsInf(score, 0) {
+		return string(resp.AppendFloat(nil, score))
+	}
+	return strconv.FormatFloat(score, 'g', 17, 64)
+}

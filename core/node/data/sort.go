@@ -152,9 +152,9 @@ func (s *sorting) sort(c *call, items []sortItem) {
 		if item.text, item.hasText = item.element, true; s.by != nil {
 			item.text, item.hasText = follow(c, s.by, item.element)
 		}
-		if !s.alpha {
+		if !s.alpha && item.hasText {
 			var ok bool
-			item.score, ok = looseFloat([]byte(item.text))
+			item.score, ok = command.ParseFloat([]byte(item.text))
 			c.Require(ok, "ERR One or more scores can't be converted into double")
 		}
 	}

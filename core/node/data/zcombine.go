@@ -10,7 +10,7 @@ import (
 	"github.com/slotlab/slotlab/core/store"
 )
 
-const weighing = "[WEIGHTS weight [weight ...]] [AGGREGATE <SUM|MIN|MAX>]"
+const weighing = "[WEIGHTS weight [weight ...]] [AGGREGATE <SUM|MIN|MAX|COUNT>]"
 
 var storedKeys = command.Keys{First: 1, Last: 1, Step: 1, Count: 2}
 
@@ -48,7 +48,12 @@ func (o operand) score(name string) (float64, bool) {
 }
 
 // weigh rounds the product, so that no processor fuses it with the sum that follows.
-func (o operand) weigh(score float64) float64 { return float64(score * o.weight) }
+func (z *combination) weigh(o operand, score float64) float64 {
+	if z.aggregate == "count" {
+		return o.weight
+	}
+	return float64(score * o.weight)
+}
 
 type combination struct {
 	operands   []operand
@@ -96,8 +101,7 @@ func (z *combination) parseOptions(c *call, first int) {
 			}
 		case weighs && c.Option(i, "aggregate", 1):
 			i++
-			z.aggregate = keyword(c, i, "sum", "min", "max")
-			c.Require(!c.Is(i, "count"), command.Lacks("AGGREGATE COUNT"))
+			z.aggregate = keyword(c, i, "sum", "min", "max", "count")
 			c.Require(z.aggregate != "", command.ErrSyntax)
 		case !counts && !c.Command.Is(writes) && c.Is(i, "withscores"):
 			z.withScores = true
@@ -138,7 +142,7 @@ func (z *combination) union() (result []store.Member) {
 	for _, o := range z.operands {
 		for i := range o.Len() {
 			m := o.at(i)
-			m.Score = zeroIfNaN(o.weigh(m.Score))
+			m.Score = zeroIfNaN(z.weigh(o, m.Score))
 			if place, seen := places[m.Name]; seen {
 				result[place].Score = z.merge(result[place].Score, m.Score)
 			} else {
@@ -154,10 +158,10 @@ func (z *combination) intersection() (result []store.Member) {
 	first := z.operands[0]
 	for i := 0; i < first.Len() && (z.limit == 0 || int64(len(result)) < z.limit); i++ {
 		m := first.at(i)
-		m.Score = zeroIfNaN(first.weigh(m.Score))
+		m.Score = zeroIfNaN(z.weigh(first, m.Score))
 		lacks := func(o operand) bool {
 			score, ok := o.score(m.Name)
-			m.Score = z.merge(m.Score, o.weigh(score))
+			m.Score = z.merge(m.Score, z.weigh(o, score))
 			return !ok
 		}
 		if !slices.ContainsFunc(z.operands[1:], lacks) {
@@ -195,7 +199,7 @@ func combine(operation func(*combination) []store.Member) handler {
 			return strings.Compare(a.Name, b.Name)
 		})
 		if c.Command.Is(writes) {
-			storeMembers(c, slices.Values(members))
+			storeMembers(c, slices.Values(members), len(members))
 		} else {
 			replyMembers(c, slices.Values(members), len(members), z.withScores)
 		}

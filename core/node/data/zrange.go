@@ -219,8 +219,8 @@ func zrange(form query) handler {
 }
 
 func zrangeStore(c *call) {
-	if members, _ := new(query).run(c, 2); members != nil {
-		storeMembers(c, members)
+	if members, n := new(query).run(c, 2); members != nil {
+		storeMembers(c, members, n)
 	}
 }
 
@@ -236,8 +236,9 @@ func replyMembers(c *call, members iter.Seq[store.Member], n int, withScores boo
 	}
 }
 
-func storeMembers(c *call, members iter.Seq[store.Member]) {
+func storeMembers(c *call, members iter.Seq[store.Member], expected int) {
 	result := new(store.ZSet)
+	result.Expect(expected)
 	for m := range members {
 		result.Set([]byte(m.Name), m.Score)
 	}

@@ -75,6 +75,9 @@ func zadd(c *call) {
 	if z == nil && !c.Failed() && !o.xx {
 		z = create[store.ZSet](c, key)
 	}
+	if z != nil {
+		z.Expect(len(scores))
+	}
 	added, changes, allowed := 0, 0, false
 	for i := 0; z != nil && i < len(scores); i++ {
 		name := c.Args[first+2*i+1]

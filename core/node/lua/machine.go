@@ -26,9 +26,11 @@ type machine struct {
 	threads [maxProtected]*glua.LState
 	depth   int
 
-	globals *table
-	frozen  map[*table]bool
-	null    value // cjson.null
+	// allowance is the budget that a run starts with.
+	allowance budget
+	globals   *table
+	frozen    map[*table]bool
+	null      value // cjson.null
 	run
 	bridge
 }
@@ -53,7 +55,8 @@ type builtin struct {
 }
 
 func newMachine() *machine {
-	m := &machine{frozen: map[*table]bool{}}
+	m := &machine{allowance: budget{context.Background(), MaxSteps, MaxMemory}, frozen: map[*table]bool{}}
+	m.gaps = map[*table]*gaps{}
 	m.root = glua.NewState(glua.Options{SkipOpenLibs: true, CallStackSize: 1, RegistrySize: 256, RegistryGrowStep: 1024, RegistryMaxSize: 8 * maxValues})
 	m.L = m.root
 	m.globals = m.library(baseLibrary)
@@ -102,11 +105,8 @@ func missingGlobal(m *machine) int {
 
 func (m *machine) eval(c *command.Call, s *script, keys int) {
 	m.run = run{
-		budget: budget{context.Background(), MaxSteps, MaxMemory}, session: newSession(c, s.flags, keys),
+		budget: m.allowance, session: newSession(c, s.flags, keys),
 		store: c.Store, replicate: true, gaps: m.gaps,
-	}
-	if m.gaps == nil {
-		m.gaps = map[*table]*gaps{}
 	}
 	m.reply.RESP3 = false
 	m.setInputs(m.list(c.Args[3:3+keys]), m.list(c.Args[3+keys:]))

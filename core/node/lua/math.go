@@ -28,15 +28,11 @@ func fold[T int32 | float64](name string, get func(*machine, int) T, f func(a, b
 }
 
 func (m *machine) openMath() {
-	t := m.open("math", []builtin{
+	t := m.open("math", append([]builtin{
 		unary("abs", math.Abs), unary("ceil", math.Ceil), unary("floor", math.Floor), unary("sqrt", math.Sqrt),
-		unary("exp", math.Exp), unary("log", math.Log), unary("log10", log10),
-		unary("sin", math.Sin), unary("cos", math.Cos), unary("tan", math.Tan),
-		unary("asin", math.Asin), unary("acos", math.Acos), unary("atan", math.Atan),
-		unary("sinh", math.Sinh), unary("cosh", math.Cosh), unary("tanh", math.Tanh),
 		unary("deg", func(x float64) float64 { return x / (math.Pi / 180) }),
 		unary("rad", func(x float64) float64 { return x * (math.Pi / 180) }),
-		binary("atan2", math.Atan2), binary("fmod", math.Mod), binary("mod", math.Mod), binary("pow", math.Pow),
+		binary("fmod", math.Mod), binary("mod", math.Mod),
 		fold("max", (*machine).number, math.Max), fold("min", (*machine).number, math.Min),
 		{"ldexp", func(m *machine) int { return m.returnNumber(math.Ldexp(m.number(1), m.integer(2))) }},
 		{"frexp", func(m *machine) int {
@@ -52,18 +48,9 @@ func (m *machine) openMath() {
 			m.seed, m.seeded = uint64(uint32(truncate(m.number(1))))<<16|0x330E, true
 			return 0
 		}},
-	})
+	}, transcendentals...))
 	t.RawSetString("pi", glua.LNumber(math.Pi))
 	t.RawSetString("huge", glua.LNumber(math.Inf(1)))
-}
-
-// log10 is exact for powers of ten, as C's is and Go's is not.
-func log10(x float64) float64 {
-	y := math.Log10(x)
-	if whole := math.Round(y); math.Abs(whole) < 300 && math.Pow10(int(whole)) == x {
-		return whole
-	}
-	return y
 }
 
 // random is POSIX's lrand48, so that a script that seeds it gets the numbers that it gets in Redis.

@@ -15,6 +15,7 @@ const (
 	opWeigh  = " weigh"
 	opNumber = " number"
 	opPass   = " pass"
+	opPower  = " power"
 )
 
 var operators = []builtin{
@@ -30,6 +31,7 @@ var operators = []builtin{
 		return 1
 	}},
 	{opNumber, coerce},
+	{opPower, power},
 	{opPass, func(m *machine) int {
 		m.spend(m.argc())
 		return m.argc()

@@ -156,7 +156,9 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 			e.Lhs, e.Rhs = r.expr(e.Lhs), r.weighed(e.Rhs)
 		}
 	case *ast.ArithmeticOpExpr:
-		e.Lhs, e.Rhs = r.number(e.Lhs), r.number(e.Rhs)
+		if e.Lhs, e.Rhs = r.number(e.Lhs), r.number(e.Rhs); e.Operator == "^" {
+			return operator(e, opPower, e.Lhs, e.Rhs)
+		}
 	case *ast.UnaryMinusOpExpr:
 		e.Expr = r.number(e.Expr)
 	case *ast.UnaryNotOpExpr:

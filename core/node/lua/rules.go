@@ -105,7 +105,7 @@ func routingError(row *command.Command, err string) command.Error {
 	case code == "CROSSSLOT":
 		return command.Errorf("ERR Command '%s' in script attempted to access keys that don't hash to the same slot", row.Name)
 	case code == "TRYAGAIN":
-		return command.Errorf("ERR Unable to execute multiple keys command '%s' in script because undeclared keys were accessed during rehashing of the slot", row.Name)
+		return command.Errorf("ERR Unable to execute command '%s' in script because undeclared keys were accessed during rehashing of the slot", row.Name)
 	case code != "CLUSTERDOWN":
 		return "ERR Script attempted to access a non local key in a cluster node"
 	case strings.HasSuffix(err, "not served"):

@@ -1,0 +1,163 @@
+package lua
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/command"
+	"github.com/slotlab/slotlab/core/node/data"
+	"github.com/slotlab/slotlab/core/resp"
+	"github.com/slotlab/slotlab/core/rng"
+	"github.com/slotlab/slotlab/core/slot"
+	"github.com/slotlab/slotlab/core/store"
+)
+
+// The language and its libraries are compared with Redis's in server/difftest. These tests are about
+// the sandbox.
+
+var testTable = command.NewTable(data.Commands, Commands)
+
+// standalone is the least that a script needs of a node.
+type standalone struct {
+	engine  Engine
+	store   *store.Store
+	refusal command.Error
+	full    bool
+}
+
+func newStandalone() *standalone {
+	return &standalone{store: store.New(&store.Env{Now: clock.Start, Rand: rng.Stream(1, "test")})}
+}
+
+func (*standalone) Modified([]byte)                                {}
+func (*standalone) Notify(store.Class, string, []byte)             {}
+func (*standalone) Block([][]byte, store.Type, clock.Time) bool    { return false }
+func (*standalone) Clustered() bool                                { return false }
+func (*standalone) Shows(slot.Slot) bool                           { return true }
+func (*standalone) MaxBulk() int                                   { return 1 << 20 }
+func (*standalone) Table() *command.Table                          { return testTable }
+func (*standalone) Stale() bool                                    { return false }
+func (*standalone) Route(*command.Command, [][]byte) command.Error { return "" }
+func (*standalone) Log(int, string)                                {}
+func (n *standalone) Scripts() *Engine                             { return &n.engine }
+func (n *standalone) RefuseWrite() command.Error                   { return n.refusal }
+func (n *standalone) OutOfMemory() bool                            { return n.full }
+
+func (n *standalone) Execute(row *command.Command, args [][]byte, reply *resp.Writer, _ bool) {
+	row.Run(&command.Call{Command: row, Args: args, Reply: reply, Store: n.store, Node: n})
+}
+
+func (n *standalone) eval(script string) string {
+	var reply resp.Writer
+	n.Execute(testTable.Named("eval"), [][]byte{[]byte("eval"), []byte(script), []byte("0")}, &reply, true)
+	return string(reply.Buf)
+}
+
+func expect(t *testing.T, n *standalone, script, want string) {
+	t.Helper()
+	if got := n.eval(script); !strings.Contains(got, want) {
+		t.Errorf("%.200s\ngot %.200q, want %q", script, got, want)
+	}
+}
+
+func TestRunawayScriptsEnd(t *testing.T) {
+	const work, memory, long = "work limit", "memory limit", "local s = ('1'):rep(1e6) "
+	n := newStandalone()
+	expect(t, n, "while true do end", work)
+	n.engine.machine.allowance.steps, n.engine.machine.allowance.bytes = MaxSteps/50, MaxMemory/16 // to keep the test short
+	for script, want := range map[string]string{
+		"while true do pcall(function() while true do end end) end":                          work,
+		"while true do pcall(error) end":                                                     work,
+		"return ('a'):rep(40):find(('a*'):rep(30) .. 'b')":                                   work,
+		long + "local z = s .. '' while s == z do end":                                       work,
+		long + "local t = {[s] = 1} while t[s] do end":                                       work,
+		long + "while tonumber(s) do end":                                                    work,
+		"local t = {} t[1e5] = 1 while next(t) do end":                                       work,
+		"for i = 1, 2000 do redis.call('set', i, i) end while redis.call('keys', '') do end": work,
+		"local s = 'x' while true do s = s .. s end":                                         memory,
+		"return ('x'):rep(2^31)":                                                             memory,
+		"local t = {} while true do t = {next = t} end":                                      memory,
+		long + "while true do redis.call('set', 'k', s) end":                                 memory,
+		long + "local t = {s} for i = 1, 20 do t = {t, t} end return cjson.encode(t)":        memory,
+		"local function f() return 1 + f() end return f()":                                   "stack overflow",
+		"local t = setmetatable({}, {__index = function(t) return t.x end}) return t.x":      "stack overflow",
+		"local function f() local _, e = pcall(f) error(e, 0) end f()":                       "stack overflow",
+		"local t = {} t[1] = t return t":                                                     "reached lua stack limit",
+		"return cjson.decode(('['):rep(1e5))":                                                "too many nested",
+		"return " + strings.Repeat("{", 1e4) + strings.Repeat("}", 1e4):                      "too many syntax levels",
+		strings.Repeat(" ", MaxScript+1):                                                     "at most",
+	} {
+		expect(t, n, script, want)
+		expect(t, n, "return 1", ":1\r\n")
+	}
+}
+
+func TestLargeHonestScriptsRun(t *testing.T) {
+	n := newStandalone()
+	expect(t, n, "for i = 1, 100000 do redis.call('set', 'key:' .. i, i) end return #redis.call('keys', '*')", ":100000")
+	expect(t, n, "local t = {} for i = 1, 20000 do t[i] = {id = i, name = 'n' .. i} end return #cjson.decode(cjson.encode(t))", ":20000")
+	expect(t, n, "local t = {} for i = 1, 100000 do t['k' .. i] = i end for k in pairs(t) do t[k] = nil end return next(t) == nil", ":1")
+}
+
+func TestScriptsCannotReachTheHostOrEachOther(t *testing.T) {
+	n := newStandalone()
+	for _, name := range []string{"io", "os", "require", "dofile", "loadfile", "package", "debug", "print", "coroutine", "module", "setfenv"} {
+		expect(t, n, "return "+name, "'"+name+"'")
+	}
+	for _, script := range []string{
+		"x = 1", "redis = 1", "rawset(redis, 'x', 1)", "table.insert(math, 1)", "getmetatable('').x = 1", "getmetatable(_G).__index = nil",
+		"local a a, cjson.x = 1, 2", "function string.x() end", "loadstring('x = 1')()", "setmetatable(table, {})",
+	} {
+		expect(t, n, script, "readonly table")
+	}
+}
+
+func TestRunsRepeat(t *testing.T) {
+	const script = "local r = {tostring({}), tostring(type), math.random(1e9)} for name in pairs(string) do r[#r + 1] = name end return r"
+	if a, b := newStandalone().eval(script), newStandalone().eval(script); a != b || a[0] != '*' {
+		t.Errorf("%q, then %q", a, b)
+	}
+}
+
+func TestWritesObeyTheNode(t *testing.T) {
+	n := newStandalone()
+	n.full = true
+	expect(t, n, "return redis.call('set', 'k', 1)", "-OOM command not allowed")
+	expect(t, n, "redis.call('del', 'k') return redis.call('set', 'k', 1)", "+OK")
+	expect(t, n, "#!lua\nreturn 1", "-OOM allow-oom flag is not set")
+	expect(t, n, "#!lua flags=allow-oom\nreturn redis.call('set', 'k', 1)", "+OK")
+	n.refusal = command.ErrReadOnly
+	expect(t, n, "return redis.call('del', 'k')", "-READONLY You can't write")
+	expect(t, n, "#!lua flags=no-writes\nreturn redis.call('get', 'k')", "$1")
+	expect(t, n, "return redis.call('xadd', 's', '*', 'a', 1)", "slotlab lacks XADD")
+}
+
+func TestOnlyRecentEvalScriptsAreKept(t *testing.T) {
+	n := newStandalone()
+	loaded, _ := n.engine.load([]byte("return 0"), true)
+	for i := range maxEvalScripts + 10 {
+		n.eval("return 1")
+		n.eval("return 2" + strings.Repeat(" ", i))
+	}
+	if e := &n.engine; e.Len() != maxEvalScripts+1 || e.bySHA[loaded.sha] == nil || e.byBody["return 1"] == nil || e.byBody["return 2"] != nil {
+		t.Errorf("%d scripts are kept, and not the right ones", e.Len())
+	}
+}
+
+// FuzzLibraries feeds the parsers that are ours: patterns, formats and JSON.
+func FuzzLibraries(f *testing.F) {
+	f.Add(`{"a": [1, "\ud83d\ude00"]}`, "(%w+)%f[^a-]%b()()%1")
+	f.Add("%5.2s%q", "[%]")
+	n := newStandalone()
+	f.Fuzz(func(t *testing.T, a, b string) {
+		const script = `local a, b = ARGV[1], ARGV[2] local r = {}
+			for _, f in ipairs{string.find, string.match, string.gsub, string.format} do r[#r + 1] = {pcall(f, a, b, a)} r[#r + 1] = {pcall(f, a, b)} end
+			return {r, pcall(function() return cjson.encode(cjson.decode(a)) end)}`
+		var reply resp.Writer
+		n.Execute(testTable.Named("eval"), [][]byte{nil, []byte(script), []byte("0"), []byte(a), []byte(b)}, &reply, true)
+		if got := string(reply.Buf); strings.Contains(got, "runtime error") && !strings.Contains(a+b, "runtime error") {
+			t.Errorf("%q", got)
+		}
+	})
+}
