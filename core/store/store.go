@@ -46,6 +46,8 @@ type Store struct {
 	// A page or value from an earlier generation may be shared with an open snapshot.
 	generation uint32
 	snapshots  int
+	// prefetched only keeps the compiler from dropping the loads of Prefetch.
+	prefetched uint32
 }
 
 const pageSize = 64

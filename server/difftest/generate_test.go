@@ -130,11 +130,14 @@ func has(words []string, keyword string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return command.Equal(word, keyword) })
 }
 
+// keepsOrder reports whether a word could be a pattern that tells SORT not to sort.
+func keepsOrder(word string) bool { return !strings.ContainsAny(word, "*{") && !command.Equal(word, "by") }
+
 // undefined reports whether Redis's own answer is an accident.
 func undefined(row *command.Command, args []string) bool {
 	switch row.Name {
 	case "sort", "sort_ro": // elements that tie come in the order of a hash table, or of an unstable sort
-		return has(args, "by") && (has(args, "alpha") && has(args, "limit") || !strings.Contains(args[0], "}l") && (has(args, "alpha") || strings.Contains(args[0], "}s") && (has(args, "nosort") || has(args, "#"))))
+		return has(args, "by") && (has(args, "alpha") || strings.Contains(args[0], "}s") && slices.ContainsFunc(args, keepsOrder))
 	case "scan", "sscan", "hscan", "zscan": // a cursor that no scan has returned
 		return slices.ContainsFunc(args, func(word string) bool { return strings.Contains(word, "92233") || strings.Trim(word, "+0 ") == "1" })
 	case "lset": // the index is cut to 32 bits, so that some other element is overwritten
