@@ -63,8 +63,9 @@ type statement struct {
 func (r *reader) readShellCommand(p prompted) {
 	s := &statement{reader: r, first: p, tidier: tidier{report: r.note}}
 	start := r.number
-	_, _ = lang.Read(s.addCode(p.command), s.next) // the shell will report a mistake in its own words
-	r.number = start
+	_, err := lang.Read(s.addCode(p.command), s.next)
+	// The shell will report a mistake in its own words. After this one, where commands start is unknown.
+	r.number, r.stopped = start, err == lang.ErrTooDeep
 	if s.cutOff {
 		r.note(Unfinished, s.lines[0], "")
 	}

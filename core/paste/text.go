@@ -10,8 +10,8 @@ import (
 
 // MaxBytes and MaxLines bound a paste.
 const (
-	MaxBytes = 2 << 20
-	MaxLines = 20_000
+	MaxBytes = 1 << 20
+	MaxLines = 10_000
 )
 
 // line is a line of the paste, with its number there.

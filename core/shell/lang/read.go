@@ -21,6 +21,9 @@ const (
 	// between them. A byte costs it some thirty frames at most.
 	biteBytes    = 32
 	parserFrames = 2500
+	// Measuring takes time in proportion to the depth, so only so much text may lie deep.
+	deepFrames = 400
+	deepBites  = 2000
 )
 
 // The limits' refusals.
@@ -49,6 +52,7 @@ type feed struct {
 	more   func() (string, bool)
 	rest   string
 	fed    int
+	deep   int
 }
 
 func (f *feed) Read(p []byte) (int, error) {
@@ -58,13 +62,17 @@ func (f *feed) Read(p []byte) (int, error) {
 	if f.fed+len(f.rest) > MaxCommandBytes {
 		return 0, ErrTooLong
 	}
-	if runtime.Callers(parserFrames, make([]uintptr, 1)) > 0 {
-		return 0, ErrTooDeep
+	if deeperThan(deepFrames) {
+		if f.deep++; f.deep > deepBites || deeperThan(parserFrames) {
+			return 0, ErrTooDeep
+		}
 	}
 	n := copy(p[:min(len(p), biteBytes)], f.rest)
 	f.rest, f.fed = f.rest[n:], f.fed+n
 	return n, nil
 }
+
+func deeperThan(frames int) bool { return runtime.Callers(frames, make([]uintptr, 1)) > 0 }
 
 func (f *feed) refill() bool {
 	if !f.parser.Incomplete() {
