@@ -27,6 +27,7 @@ type Window struct {
 	clicked box
 	opener  js.Value
 	drag    *screen.Event
+	keyUsed bool
 
 	onFrame   js.Func
 	requested bool
@@ -129,14 +130,12 @@ func (w *Window) activate(element js.Value) {
 func (w *Window) place(popup js.Value) {
 	const gap = 6
 	size := boxOf(popup)
-	left := min(w.clicked.left, window.Get("innerWidth").Float()-size.width-gap)
-	top := w.clicked.top + w.clicked.height + gap
-	if limit := window.Get("innerHeight").Float() - size.height - gap; top > limit {
-		top = min(limit, w.clicked.top-size.height-gap)
-		if top < gap {
-			top = limit
-		}
+	left, top := w.clicked.left, w.clicked.top+w.clicked.height+gap
+	if left > window.Get("innerWidth").Float()/2 {
+		left += w.clicked.width - size.width
 	}
+	left = min(left, window.Get("innerWidth").Float()-size.width-gap)
+	top = min(top, window.Get("innerHeight").Float()-size.height-gap)
 	popup.Get("style").Call("setProperty", "--left", max(left, gap))
 	popup.Get("style").Call("setProperty", "--top", max(top, gap))
 }

@@ -13,7 +13,7 @@ import (
 // listen delegates: one listener of each type serves every element, present or future.
 func (w *Window) listen() {
 	for name, handler := range map[string]func(js.Value){
-		"click": w.click, "input": w.input, "keydown": w.key, "paste": w.paste, "submit": w.submit,
+		"click": w.click, "input": w.input, "keydown": w.keyDown, "keypress": w.keyPress, "paste": w.paste, "submit": w.submit,
 		"cancel": w.cancel, "pointerdown": w.grab, "pointerup": w.drop, "pointercancel": w.drop,
 	} {
 		document.Call("addEventListener", name, callback(handler), true)
@@ -107,6 +107,18 @@ func edit(e screen.Edit) {
 		field.Set("value", e.Text)
 		field.Call("setSelectionRange", caret, caret)
 		field.Call("scrollIntoView", map[string]any{"block": "nearest", "container": "nearest"})
+	}
+}
+
+func (w *Window) keyDown(native js.Value) {
+	w.key(native)
+	w.keyUsed = native.Get("defaultPrevented").Bool()
+}
+
+// keyPress holds back the character of a key that was used, which automation sends all the same.
+func (w *Window) keyPress(native js.Value) {
+	if w.keyUsed {
+		native.Call("preventDefault")
 	}
 }
 

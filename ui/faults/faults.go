@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -91,14 +92,17 @@ func (f *faults) appsMenu() []app.Item {
 	items := []app.Item{f.line("app-quick", lines.Lab("app", "start")), f.ask("app")}
 	for _, c := range f.world().Clients {
 		if c.App {
-			items = append(items, f.stopApp(c.Name))
+			items = append(items, f.appItems(c.Name)...)
 		}
 	}
-	return append(items, app.Item{Label: f.say("writes"), Action: "inspect", Arg: "writes"})
+	return append(items, app.Item{Label: f.say("charts"), Action: "inspect", Arg: "apps"}, app.Item{Label: f.say("writes"), Action: "inspect", Arg: "writes"})
 }
 
-func (f *faults) stopApp(name string) app.Item {
-	return f.line("app-stop", lines.Lab("app", "stop", name), "app", f.Words.Name(name))
+func (f *faults) appItems(name string) []app.Item {
+	verb := func(verb string) app.Item {
+		return f.line("app-"+verb, lines.Lab("app", verb, name), "app", f.Words.Name(name))
+	}
+	return []app.Item{verb("stop"), verb("verify")}
 }
 
 func (f *faults) faultsMenu() []app.Item {
@@ -120,9 +124,9 @@ func (f *faults) openMemberMenu(e screen.Event) {
 func (f *faults) memberMenu(name string) []app.Item {
 	items := []app.Item{{Label: f.say("view-as"), Action: "view-as", Arg: name}}
 	if n := f.world().Node(name); n != nil {
-		items = append(append(items, f.clusterItems(n)...), f.processItems(n)...)
+		items = slices.Concat(f.processItems(n), []app.Item{f.heading("cluster")}, items, f.clusterItems(n))
 	} else if f.Player.Client(name).App {
-		items = append(items, f.stopApp(name))
+		items = append(items, f.appItems(name)...)
 	}
 	items = append(items, f.heading("network"), f.line("isolate", lines.Lab("partition", name)), f.ask("partition", name), f.ask("cut", name), f.ask("slow", name))
 	if w := f.world(); len(w.Partitions)+len(w.Faults) > 0 {
@@ -147,7 +151,7 @@ func (f *faults) clusterItems(n *view.Node) []app.Item {
 
 func (f *faults) processItems(n *view.Node) []app.Item {
 	verb := func(verb string) app.Item { return f.line("do-"+verb, lines.Lab(verb, n.Name)) }
-	items := []app.Item{f.heading("process")}
+	var items []app.Item
 	switch n.Process {
 	case view.Down:
 		items = append(items, verb("start"))

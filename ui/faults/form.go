@@ -21,9 +21,11 @@ type form struct {
 
 type field struct {
 	name, initial string
-	kind          fieldKind
-	options       []option
-	least, most   int
+	// unit follows the value in a flag.
+	unit        string
+	kind        fieldKind
+	options     []option
+	least, most int
 }
 
 type fieldKind int
@@ -60,7 +62,7 @@ func (v values) changed(fields []field) []string {
 		case f.kind == onOrOff:
 			flags = append(flags, v.flag(f.name))
 		case v[f.name] != f.initial:
-			flags = append(flags, v.flag(f.name), v[f.name])
+			flags = append(flags, v.flag(f.name), v[f.name]+f.unit)
 		}
 	}
 	return flags
@@ -68,6 +70,13 @@ func (v values) changed(fields []field) []string {
 
 func number(name string, initial, least, most int) field {
 	return field{name: name, initial: strconv.Itoa(initial), kind: wholeNumber, least: least, most: most}
+}
+
+// milliseconds is a period that is off at first.
+func milliseconds(name string) field {
+	f := number(name, 0, 0, 600_000)
+	f.unit = "ms"
+	return f
 }
 
 func toggle(name string) field { return field{name: name, kind: onOrOff} }

@@ -24,7 +24,8 @@ func Mount(a *app.App) {
 	}
 	a.On("select", i.explain)
 	a.On("why-now", func(screen.Event) { a.Event = 0; a.Do("inspect", "why") })
-	a.On("node", func(e screen.Event) { a.Node = e.Arg; a.Inspectors.Show("node") })
+	a.On("show-node", func(e screen.Event) { a.Node = e.Arg; a.Inspectors.Show("node") })
+	a.On("node", func(e screen.Event) { a.Do("show-node", e.Arg) })
 	a.On("slot", func(e screen.Event) { i.slots = app.Slots(e.Arg); a.Do("inspect", "keys") })
 	a.On("keys", func(e screen.Event) { i.keyText = e.Value })
 	a.Offer("key", i.deselect)

@@ -108,7 +108,9 @@ func link(action, arg string, content ...g.Node) g.Node {
 	return h.Button(h.Type("button"), h.Class("link"), svg.Click(action, arg), g.Group(content))
 }
 
-func (c Context) nodeLink(name string) g.Node { return link("show-node", name, code(c.Words.Name(name))) }
+func (c Context) nodeLink(name string) g.Node {
+	return link("show-node", name, code(c.Words.Name(name)))
+}
 
 func id(e *trace.Event) string { return strconv.FormatUint(uint64(e.ID), 10) }
 

@@ -14,8 +14,8 @@ const (
 	seekSlice = 25 * time.Millisecond
 	// lookEvery is how stale the view may get while nothing notable happens.
 	lookEvery = 100 * time.Millisecond
-	// answerLimit is how far a paused player runs on for a terminal's answer, in each frame.
-	answerLimit = 20 * time.Millisecond
+	// answerStride is the least that a paused player runs on in a frame, for a terminal's answer.
+	answerStride = 20 * time.Millisecond
 	// stepsPerCheck spaces out readings of the wall clock, each of which is a call to JavaScript.
 	stepsPerCheck = 16
 )
@@ -29,7 +29,7 @@ func (p *Player) Advance(elapsed time.Duration) bool {
 	case p.playing:
 		p.guard(func() { p.play(elapsed) })
 	case p.awaited != "":
-		p.guard(p.answer)
+		p.guard(func() { p.answer(elapsed) })
 	}
 	if p.take.now >= p.furthest.now && p.take.applied >= p.furthest.applied {
 		p.furthest = p.take
@@ -77,20 +77,26 @@ func (p *Player) play(elapsed time.Duration) {
 			return
 		}
 	}
-	speed := p.Speed
-	if speed == Auto {
-		speed = director.Speed(p.View())
-	}
-	p.run(p.take.now.Add(time.Duration(float64(elapsed)*speed)), playSlice, holding)
+	p.run(p.take.now.Add(p.scaled(elapsed)), playSlice, holding)
 	if p.take.stirred || p.sinceLook >= lookEvery {
 		p.look()
 	}
 }
 
+// scaled returns the virtual time that some wall-clock time stands for.
+func (p *Player) scaled(elapsed time.Duration) time.Duration {
+	speed := p.Speed
+	if speed == Auto {
+		speed = p.take.director.Speed(p.View())
+	}
+	return time.Duration(float64(elapsed) * speed)
+}
+
 // answer runs a paused world until the awaited terminal reads again.
-func (p *Player) answer() {
+func (p *Player) answer(elapsed time.Duration) {
+	p.take.director.Advance(elapsed)
 	idle := func() bool { return p.Idle(p.awaited) }
-	if p.run(p.take.now.Add(answerLimit), playSlice, idle) && idle() {
+	if p.run(p.take.now.Add(max(answerStride, p.scaled(elapsed))), playSlice, idle) && idle() {
 		p.awaited = ""
 	}
 	p.take.director.Skip()

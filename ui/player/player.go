@@ -64,6 +64,10 @@ func (p *Player) Run() scenario.Run {
 // Playing reports whether the clock runs.
 func (p *Player) Playing() bool { return p.playing }
 
+// Running reports whether the engine is breaking new ground or playing, and so whether Pause would
+// stop anything.
+func (p *Player) Running() bool { return p.playing || p.awaited != "" || p.target > p.furthest.now }
+
 // Seeking reports whether the engine has yet to reach the playhead.
 func (p *Player) Seeking() bool { return p.target != 0 }
 

@@ -44,6 +44,14 @@ func Lines(terminal, text string, paced bool) []Entry {
 	return entries
 }
 
+// Hurry starts the clock, and ends the pacing of the lines that wait.
+func (p *Player) Hurry() {
+	for i := range p.queue {
+		p.queue[i].Paced = false
+	}
+	p.Play()
+}
+
 // Waiting returns the lines that a terminal has not read yet.
 func (p *Player) Waiting(terminal string) []Entry {
 	var waiting []Entry

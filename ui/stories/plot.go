@@ -29,14 +29,14 @@ type plot struct {
 	key                  string
 }
 
-// newPlot reports false unless the cluster is whole, and has two masters and a replica.
+// newPlot reports false unless the cluster is whole, and has three masters and a replica.
 func newPlot(w *view.World, terminal view.Client) (*plot, bool) {
-	p := &plot{here: w.Node(terminal.Node)}
+	p := &plot{here: w.Node(strings.TrimSuffix(terminal.Prompt, "> "))}
 	if !whole(w) {
 		return p, false
 	}
-	if p.here == nil || p.here.Process != view.Running || !strings.HasPrefix(terminal.Command, "redis-cli -c ") {
-		p.here = w.Node(lines.Entry(w, ""))
+	if p.here == nil || !serves(w, p.here) || !strings.HasPrefix(terminal.Command, "redis-cli -c ") {
+		p.here = w.Owner(0)
 		p.say(lines.Connect(p.here.Name))
 	}
 	for _, p.key = range keys {
@@ -45,7 +45,7 @@ func newPlot(w *view.World, terminal view.Client) (*plot, bool) {
 		}
 		if i := slices.IndexFunc(w.Nodes, func(n view.Node) bool { return n.Master == p.there.Name && n.LinkUp && n.Process == view.Running }); i >= 0 {
 			p.replica = &w.Nodes[i]
-			return p, p.here.Master == ""
+			return p, true
 		}
 	}
 	return p, false
@@ -55,16 +55,17 @@ func newPlot(w *view.World, terminal view.Client) (*plot, bool) {
 func whole(w *view.World) bool {
 	masters := 0
 	for i := range w.Nodes {
-		n := &w.Nodes[i]
-		owns := len(n.Slots) > 0 && w.Owner(n.Slots[0].First) == n
-		if owns && (n.Process != view.Running || n.Down != "" || len(n.Open) > 0) {
-			return false
-		}
-		if owns {
-			masters++
+		if n := &w.Nodes[i]; serves(w, n) {
+			if masters++; n.Process != view.Running || n.Down != "" || len(n.Open) > 0 {
+				return false
+			}
 		}
 	}
-	return masters >= 3 && len(w.Partitions)+len(w.Faults) == 0
+	return masters >= 3 && w.Owner(0) != nil && len(w.Partitions)+len(w.Faults) == 0
+}
+
+func serves(w *view.World, n *view.Node) bool {
+	return len(n.Slots) > 0 && w.Owner(n.Slots[0].First) == n
 }
 
 func (p *plot) say(words ...string) { p.lines = append(p.lines, strings.Join(words, " ")) }

@@ -21,6 +21,9 @@ type stories struct {
 	*app.App
 	// told is the story that was run last, and sequel what can be tried after it.
 	told, sequel string
+	// telling says that it is still being typed, and next is the story that waits for its end.
+	telling bool
+	next    string
 }
 
 // Mount plugs in the stories, and the action "start-over".
@@ -28,7 +31,8 @@ func Mount(a *app.App) {
 	s := &stories{App: a}
 	a.Guides.Add(app.Card{Name: "stories", Label: "stories.label", Render: s.render})
 	a.Put(app.Chips, s.chips)
-	a.On("story", func(e screen.Event) { s.tell(e.Arg) })
+	a.On("story", func(e screen.Event) { s.ask(e.Arg) })
+	a.EachFrame(s.carryOn)
 	a.On("start-over", func(screen.Event) { s.startOver() })
 }
 
@@ -40,6 +44,22 @@ func (s *stories) startOver() {
 	}
 	s.Player.Play()
 	s.told, s.Terminal, s.Event, s.Node, s.ViewAs = "", scenario.DefaultTerminal, 0, "", ""
+}
+
+// ask hurries a story that is under way to its end, so that no slot is left half moved.
+func (s *stories) ask(name string) {
+	if !s.telling {
+		s.tell(name)
+		return
+	}
+	s.next = name
+	s.Player.Hurry()
+}
+
+func (s *stories) carryOn() {
+	if s.telling = s.telling && !s.Player.Idle(s.Terminal); !s.telling && s.next != "" {
+		s.tell(s.next)
+	}
 }
 
 // tell types a story. If the cluster is in no state for it, it starts over, which can be undone.
@@ -54,7 +74,7 @@ func (s *stories) tell(name string) {
 		s.Notify(g.Text(s.Words.Say("stories.fresh")))
 		p, _ = newPlot(s.Player.View(), s.Player.Client(s.Terminal))
 	}
-	s.told, s.sequel = name, write(p)
+	s.told, s.sequel, s.telling, s.next = name, write(p), true, ""
 	s.Do("run", strings.Join(p.lines, "\n"))
 }
 

@@ -94,6 +94,7 @@ func lastCommand(lines []player.Line) (command, output string) {
 		switch {
 		case !l.Typed:
 			output = l.Text + "\n" + output
+		case l.Text == "":
 		case l.Prompt == shell.MorePrompt:
 			command = "\n" + l.Text + command
 		default:

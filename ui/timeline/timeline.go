@@ -29,6 +29,7 @@ type timeline struct {
 func Mount(a *app.App) {
 	t := &timeline{App: a, width: 600}
 	a.Put(app.Transport, func() g.Node { return a.Calm("transport", t.render) })
+	a.Put(app.Status, t.ways)
 	a.On("play", func(screen.Event) { a.Event = 0; a.Player.Play() })
 	a.On("pause", func(screen.Event) { a.Player.Pause() })
 	a.On("previous", func(screen.Event) { a.Player.Previous() })
@@ -65,21 +66,23 @@ func (t *timeline) render() g.Node {
 		t.MenuButton(t.speedName(t.Player.Speed), "speed-menu", h.Class("speed")),
 		t.track(),
 		h.Span(h.Class("clock"), widget.Flag("busy", t.Player.Seeking()), g.Text(t.clock(t.Player.Now()))),
-		h.Div(h.Class("branch"), g.Iff(t.Player.InPast() && !t.Player.Playing(), t.pastNote),
-			g.If(t.Player.CanUndo(), widget.Button("undo", "", h.Title(t.say("undo-about")), widget.Undo.Draw(), g.Text(t.say("undo"))))),
 	}
 }
 
 func (t *timeline) playButton() g.Node {
 	action, icon := "play", widget.Play
-	if t.Player.Playing() {
+	if t.Player.Running() {
 		action, icon = "pause", widget.Pause
 	}
 	return widget.Button(action, "", h.Class("play"), widget.Primary(), h.Aria("label", t.say(action)), icon.Draw(), h.Span(g.Text(t.say(action))))
 }
 
-func (t *timeline) pastNote() g.Node {
-	return widget.Button("present", "", h.ID("to-present"), h.Title(t.say("past")), g.Text(t.say("present")))
+// ways are the ways back: to the present from the past, and to a path that was left.
+func (t *timeline) ways() g.Node {
+	way := func(action string, icon widget.Icon) g.Node {
+		return widget.Button(action, "", h.ID("way-"+action), h.Class("way"), h.Title(t.say(action+"-about")), icon.Draw(), h.Span(g.Text(t.say(action))))
+	}
+	return g.Group{g.If(t.Player.InPast(), way("present", widget.Forward)), g.If(t.Player.CanUndo(), way("undo", widget.Undo))}
 }
 
 func (t *timeline) clock(at clock.Time) string {

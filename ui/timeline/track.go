@@ -10,6 +10,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/ui/stage"
 )
@@ -88,7 +89,7 @@ func dot(b stage.Beat, x int, class string) g.Node {
 	return g.El("circle", h.Class(class), h.Data("tone", string(b.Tone)), coordinate("cx", x), coordinate("cy", 36), coordinate("r", 5))
 }
 
-// labels names as many landmarks as have room: the selected one first, then the latest.
+// labels names as many landmarks as have room: the selected one, then turning points, then the latest.
 func (t *timeline) labels(landmarks []stage.Beat, x func(clock.Time) int) g.Node {
 	type span struct{ left, right int }
 	var taken []span
@@ -101,13 +102,24 @@ func (t *timeline) labels(landmarks []stage.Beat, x func(clock.Time) int) g.Node
 			taken, labels[i] = append(taken, span{left, left + width}), t.label(landmarks[i], text, left, width)
 		}
 	}
-	if i := slices.IndexFunc(landmarks, func(b stage.Beat) bool { return b.Event.ID == t.Event }); i >= 0 {
-		place(i)
-	}
-	for i := range slices.Backward(landmarks) {
-		place(i)
+	for rank := range 3 {
+		for i, b := range slices.Backward(landmarks) {
+			if t.rank(b.Event) == rank {
+				place(i)
+			}
+		}
 	}
 	return labels
+}
+
+func (t *timeline) rank(e *trace.Event) int {
+	switch {
+	case e.ID == t.Event:
+		return 0
+	case e.Kind == trace.Promoted, e.Kind == trace.Crashed, e.Kind == trace.Partitioned:
+		return 1
+	}
+	return 2
 }
 
 func (t *timeline) label(b stage.Beat, text string, left, width int) g.Node {

@@ -11,6 +11,7 @@ const (
 	Pause    Icon = "M4.5 3.5h1v9h-1zM10.5 3.5h1v9h-1z"
 	Previous Icon = "M3.5 3.5v9M12 4v8L6 8zM10.5 6.5v3L8 8z"
 	Next     Icon = "M12.5 3.5v9M4 4v8l6-4zM5.5 6.5v3L8 8z"
+	Forward  Icon = "M3 4l4 4-4 4M8.5 4l4 4-4 4"
 	Undo     Icon = "M5.5 3L2.5 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7"
 	Plus     Icon = "M8 3v10M3 8h10"
 	Close    Icon = "M4 4l8 8M12 4l-8 8"
