@@ -154,7 +154,7 @@ func (c *client) routeRequest(r *request) routing {
 		requests = c.transaction.queue
 	}
 	switch {
-	case !slices.ContainsFunc(requests, func(r request) bool { return len(r.keys) > 0 }):
+	case len(r.keys) == 0 && !slices.ContainsFunc(requests, func(r request) bool { return len(r.keys) > 0 }):
 		return routing{reason: trace.NoKeys}
 	case !c.n.cfg.ClusterEnabled:
 		return routing{reason: trace.Served}
@@ -212,7 +212,9 @@ func (c *client) finish(reply *resp.Writer) {
 	answer := reply.Buf[min(c.turn.replyAt, len(reply.Buf)):]
 	c.load.Commands++
 	if r := &c.turn.routing; c.n.cfg.ClusterEnabled && r.err == "" && r.reason != trace.NoKeys && r.reason != "" && c.transaction == nil {
-		c.n.stats.Served(r.slot, c.turn.size, len(answer))
+		if c.n.stats.Served(r.slot); c.n.cfg.ClusterSlotStats.Net {
+			c.n.stats.Carried(r.slot, c.turn.size, len(answer))
+		}
 	}
 	if c.turn.traced != nil {
 		c.traceReply(answer)

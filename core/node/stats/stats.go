@@ -28,10 +28,37 @@ type Stats struct {
 	sampled  Load
 	commands []Calls
 	errors   map[string]uint64
-	slots    [slot.Count / slotPage]*[slotPage]Load
+	// The slots' commands lie apart from their bytes, which are rarely wanted, to stay in the cache.
+	slotCommands, slotIn, slotOut perSlot
 }
 
-const slotPage = 128
+// perSlot is a counter for each slot, in pages that exist once they are used.
+type perSlot struct {
+	pages [slot.Count / slotPage]*[slotPage]uint64
+}
+
+const slotPage = 512
+
+func (p *perSlot) add(sl slot.Slot, n int) {
+	page := &p.pages[sl/slotPage]
+	if *page == nil {
+		*page = new([slotPage]uint64)
+	}
+	(*page)[sl%slotPage] += uint64(n)
+}
+
+func (p *perSlot) get(sl slot.Slot) uint64 {
+	if page := p.pages[sl/slotPage]; page != nil {
+		return page[sl%slotPage]
+	}
+	return 0
+}
+
+func (p *perSlot) reset(sl slot.Slot) {
+	if page := p.pages[sl/slotPage]; page != nil {
+		page[sl%slotPage] = 0
+	}
+}
 
 // Calls counts the uses of one command. A rejected one never ran, and a failed one gave an error.
 type Calls struct{ Calls, Rejected, Failed uint64 }
@@ -87,30 +114,24 @@ func (s *Stats) ErrorCodes() []string { return slices.Sorted(maps.Keys(s.errors)
 func (s *Stats) ErrorCount(code string) uint64 { return s.errors[code] }
 
 // Served counts a command towards its slot.
-func (s *Stats) Served(sl slot.Slot, in, out int) {
-	page := &s.slots[sl/slotPage]
-	if *page == nil {
-		*page = new([slotPage]Load)
-	}
-	load := &(*page)[sl%slotPage]
-	load.Commands++
-	load.In += uint64(in)
-	load.Out += uint64(out)
+func (s *Stats) Served(sl slot.Slot) { s.slotCommands.add(sl, 1) }
+
+// Carried counts the bytes of a request and its reply towards their slot.
+func (s *Stats) Carried(sl slot.Slot, in, out int) {
+	s.slotIn.add(sl, in)
+	s.slotOut.add(sl, out)
 }
 
 // Slot returns the load that a slot has had.
 func (s *Stats) Slot(sl slot.Slot) Load {
-	if page := s.slots[sl/slotPage]; page != nil {
-		return page[sl%slotPage]
-	}
-	return Load{}
+	return Load{s.slotCommands.get(sl), s.slotIn.get(sl), s.slotOut.get(sl)}
 }
 
 // ResetSlot forgets a slot's load.
 func (s *Stats) ResetSlot(sl slot.Slot) {
-	if page := s.slots[sl/slotPage]; page != nil {
-		page[sl%slotPage] = Load{}
-	}
+	s.slotCommands.reset(sl)
+	s.slotIn.reset(sl)
+	s.slotOut.reset(sl)
 }
 
 // Sample updates Rate. Call it once a second.
