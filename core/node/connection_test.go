@@ -214,3 +214,11 @@ func FuzzConnection(f *testing.F) {
 		}
 	})
 }
+
+func TestScriptCannotFloodASubscriber(t *testing.T) {
+	r := start(t, "--client-output-buffer-limit", "pubsub", "2mb", "0", "0")
+	a, subscriber := r.connect(), r.connect()
+	subscriber.ask("SUBSCRIBE news", "...")
+	a.ask(`EVAL "local m, n = ('x'):rep(1e6), 0 for i = 1, 20 do n = n + redis.call('publish', 'news', m) end return n" 0`, ":4")
+	subscriber.hears("(closed)")
+}

@@ -23,6 +23,8 @@ const (
 var debugCommand = command.WithHelp(&command.Command{Name: "debug", Subcommands: slices.Concat([]*command.Command{
 	{Name: "debug|sleep", Arity: 3, Run: serve((*client).debugSleep),
 		Syntax: "seconds", Summary: "Freezes the whole node, its heartbeats included."},
+	{Name: "debug|segfault", Arity: 2, Run: serve((*client).debugSegfault),
+		Summary: "Ends the process as a crash would, without saving."},
 	{Name: "debug|set-active-expire", Arity: 3, Run: serve((*client).debugSetActiveExpire),
 		Syntax: "<0|1>", Summary: "With 0, an expired key is deleted only when a command asks for it."},
 	{Name: "debug|populate", Arity: -3, Run: debugPopulate,
@@ -57,6 +59,13 @@ func (c *client) debugSleep(call *command.Call) {
 		n.Begin(n.env.Now())
 	}
 	call.Reply.OK()
+}
+
+func (c *client) debugSegfault(*command.Call) {
+	const killedBySIGSEGV = 128 + 11
+	c.n.log.Warning("Crashing, as DEBUG SEGFAULT asks.")
+	c.n.exited = true
+	c.n.host.Exit(killedBySIGSEGV)
 }
 
 func (c *client) debugSetActiveExpire(call *command.Call) {

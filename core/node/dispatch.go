@@ -211,6 +211,7 @@ func (c *client) reject(err command.Error, reply *resp.Writer) {
 func (c *client) finish(reply *resp.Writer) {
 	answer := reply.Buf[min(c.turn.replyAt, len(reply.Buf)):]
 	c.load.Commands++
+	c.n.answered += uint64(bit(!c.replica))
 	if r := &c.turn.routing; c.n.cfg.ClusterEnabled && r.err == "" && r.reason != trace.NoKeys && r.reason != "" && c.transaction == nil {
 		if c.n.stats.Served(r.slot); c.n.cfg.ClusterSlotStats.Net {
 			c.n.stats.Carried(r.slot, c.turn.size, len(answer))

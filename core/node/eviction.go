@@ -12,8 +12,10 @@ const startupMemory = 700 << 10
 func (n *Node) usedMemory() int64 { return int64(startupMemory + n.db.Bytes()) }
 
 func (n *Node) overMemory() bool {
-	ignored := n.isReplica() && n.cfg.ReplicaIgnoreMaxMemory || n.loading()
-	return n.cfg.MaxMemory > 0 && n.usedMemory() > n.cfg.MaxMemory && !ignored
+	if n.cfg.MaxMemory == 0 || n.usedMemory() <= n.cfg.MaxMemory {
+		return false
+	}
+	return !n.loading() && (!n.isReplica() || !n.cfg.ReplicaIgnoreMaxMemory)
 }
 
 // makeRoom evicts keys until the data fits maxmemory, and reports whether it does.
@@ -26,6 +28,7 @@ func (n *Node) makeRoom() bool {
 		if key := bytes.Clone(victim.Key()); n.db.Delete(key) {
 			n.stats.Evicted++
 			n.removed(key, store.EvictedEvent, "evicted")
+			n.commit() // on its own: it has nothing to do with the request, nor with its slot
 		} else if n.db.Has(key) {
 			return false // it has expired, and only the master may delete it
 		}

@@ -99,6 +99,9 @@ func (n *Node) propagate(args ...[]byte) {
 
 func (n *Node) commit() {
 	e := &n.execution
+	if e.effectCount == 0 {
+		return
+	}
 	stream := e.effects[len(multiCommand):]
 	if e.effectCount > 1 {
 		e.effects = append(e.effects, execCommand...)

@@ -51,7 +51,10 @@ func (c *client) readOn() {
 
 // consume runs commands until buf runs out or the client must wait, and returns the bytes used.
 func (c *client) consume(buf []byte) (used int) {
-	for c.reading() {
+	for seen := 1; c.reading(); { // a lone command has nothing to look ahead to
+		if used >= seen && used < len(buf) {
+			seen = used + c.n.lookAhead(buf[used:])
+		}
 		c.limitParser()
 		args, size, err := c.parser.Parse(buf[used:])
 		if err != nil {

@@ -54,7 +54,9 @@ type Node struct {
 	nextCron clock.Time
 	crons    int
 	// dirty counts the changes ever made to the data.
-	dirty      int64
+	dirty int64
+	// answered counts the commands of clients, without the traffic of replication.
+	answered   uint64
 	peakMemory int64
 	// expiring says that more keys have expired than one step may delete.
 	expiring, noActiveExpiry bool
@@ -71,6 +73,7 @@ type Node struct {
 	unheard    resp.Writer
 	httpLogged clock.Time
 
+	lookahead lookahead
 	execution execution
 	parking   parking
 	blocking  blocking
@@ -163,6 +166,7 @@ func (n *Node) cron() {
 		n.stats.Sample()
 	}
 	n.expireKeys()
+	n.makeRoom()
 	n.tickCluster()
 	n.redirectBlocked()
 	n.tickReplication()

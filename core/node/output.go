@@ -39,19 +39,29 @@ func (c *client) output() *resp.Writer {
 // replies is output for the reply to a command, which some clients do not get.
 func (c *client) replies() *resp.Writer {
 	if c.repliesOff || c.skipReplies > 0 || c.replica || c.obeyed() {
-		c.n.unheard.Buf = c.n.unheard.Buf[:0]
-		return &c.n.unheard
+		return c.n.nowhere()
 	}
 	return c.output()
 }
 
+func (n *Node) nowhere() *resp.Writer {
+	n.unheard.Buf = n.unheard.Buf[:0]
+	return &n.unheard
+}
+
 // Inbox is output for a message that may come at any time.
 func (c *client) Inbox() *resp.Writer {
-	if c.n.execution.client != c {
-		return c.output()
+	if c.n.execution.client == c {
+		c.deferred.RESP3 = c.out.RESP3
+		return &c.deferred
 	}
-	c.deferred.RESP3 = c.out.RESP3
-	return &c.deferred
+	if len(c.out.Buf) > maxKeptBuffer && !c.closed {
+		c.enforceOutputLimit(len(c.out.Buf)) // one script can publish without end
+	}
+	if c.closed {
+		return c.n.nowhere()
+	}
+	return c.output()
 }
 
 func (c *client) pushDeferred() {
@@ -146,8 +156,12 @@ func (c *client) enforceOutputLimit(held int) {
 		c.overSoft = now
 	}
 	if limit.Hard > 0 && size >= limit.Hard || c.overSoft != 0 && now.Sub(c.overSoft) > limit.SoftFor {
-		c.n.stats.OutputOverruns++
-		c.n.log.Warning("Client %s closed for overcoming of output buffer limits.", c.describe())
-		c.close()
+		c.overrun()
 	}
+}
+
+func (c *client) overrun() {
+	c.n.stats.OutputOverruns++
+	c.n.log.Warning("Client %s closed for overcoming of output buffer limits.", c.describe())
+	c.close()
 }

@@ -102,7 +102,6 @@ func (c *client) configSet(call *command.Call) {
 	n.configureCluster()
 	n.configureReplication()
 	n.configurePersistence()
-	n.makeRoom()
 	call.Reply.OK()
 }
 

@@ -76,6 +76,22 @@ func TestNothingRunsAfterShutdown(t *testing.T) {
 	}
 }
 
+func TestSegfaultDoesNotSave(t *testing.T) {
+	r := start(t, "--save", "3600", "1")
+	r.connect().ask("SET k v; DEBUG SEGFAULT; PING", "+OK")
+	if _, err := r.disk.Open("dump.rdb"); !r.exited || err == nil {
+		t.Errorf("exited: %v, dump.rdb: %v", r.exited, err)
+	}
+}
+
+func TestPipelineOverManyKeys(t *testing.T) {
+	a := start(t).connect()
+	a.ask("DEBUG POPULATE 5000", "+OK")
+	a.write(strings.ReplaceAll(times(100, "*2\r\n$6\r\nEXISTS\r\n$7\r\nkey:1%02d\r\n"), ";", "") + "*2\r\n$3\r\nGET\r\n$5\r\nke")
+	a.write("y:7\r\nPING\r\n*1\r\n?")
+	a.hears(strings.Repeat(":1 ", 100) + "value:7 +PONG -ERR Protocol error: expected '$', got '?' (closed)")
+}
+
 func TestLogFormat(t *testing.T) {
 	r := start(t)
 	r.connect().send("DEBUG LOG hello")

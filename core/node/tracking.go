@@ -215,9 +215,10 @@ func (n *Node) invalidateAll() {
 func (n *Node) broadcastInvalidations() {
 	for c := range n.trackers.due.All() {
 		n.trackers.due.Remove(c)
-		slices.Sort(c.tracking.changed)
-		c.pushInvalidation(slices.Compact(c.tracking.changed))
+		keys := c.tracking.changed
 		c.tracking.changed = nil
+		slices.Sort(keys)
+		c.pushInvalidation(slices.Compact(keys))
 	}
 }
 

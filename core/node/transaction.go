@@ -7,6 +7,9 @@ import (
 	"github.com/slotlab/slotlab/core/resp"
 )
 
+// maxTransactionReply bounds the replies of one EXEC, which are all held until its end.
+const maxTransactionReply = 256 << 20
+
 const controlFlags = command.NoScript | anyTime | command.Fast | command.AllowBusy
 
 var transactionCommands = command.InGroup(command.Transactions,
@@ -97,10 +100,23 @@ func (c *client) exec(call *command.Call) {
 		call.Reply.NullArray()
 	default:
 		c.stopWatching()
-		call.Reply.Array(len(t.queue))
-		for _, r := range t.queue {
-			c.execute(r.row, r.args, call.Reply, true)
+		c.runQueue(t.queue, call.Reply)
+	}
+}
+
+// runQueue runs every command even if the replies grow too large to keep: the client loses its
+// connection, but the transaction stays whole.
+func (c *client) runQueue(queue []request, reply *resp.Writer) {
+	overrun := false
+	reply.Array(len(queue))
+	for _, r := range queue {
+		if len(reply.Buf) > maxTransactionReply {
+			overrun, reply.Buf = true, reply.Buf[:0]
 		}
+		c.execute(r.row, r.args, reply, true)
+	}
+	if overrun && !c.obeyed() {
+		c.overrun()
 	}
 }
 

@@ -12,7 +12,7 @@ const previewBytes = 64
 
 // View returns what the node believes about itself. The host fills in Name and Process.
 func (n *Node) View() view.Node {
-	v := view.Node{Standalone: !n.cfg.ClusterEnabled, Keys: n.db.Len(), Commands: n.stats.Commands, Position: n.position()}
+	v := view.Node{Standalone: !n.cfg.ClusterEnabled, Keys: n.db.Len(), Commands: n.answered, Position: n.position()}
 	n.viewCluster(&v)
 	n.viewReplication(&v)
 	return v
@@ -52,6 +52,9 @@ func viewKey(e *store.Entry) view.Key {
 
 // Heat returns the figures of each slot that holds keys here or has had commands, ordered by slot.
 func (n *Node) Heat() []view.Heat {
+	if n.db.Len() == 0 && n.answered == 0 {
+		return nil
+	}
 	var heat []view.Heat
 	for s := range slot.Slot(slot.Count) {
 		if keys, commands := n.db.SlotLen(s), n.stats.Slot(s).Commands; keys > 0 || commands > 0 {

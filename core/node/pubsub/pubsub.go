@@ -23,7 +23,8 @@ var prefixes = [...]string{Channel: "", Pattern: "p", Shard: "s"}
 
 // Subscriber is a client.
 type Subscriber interface {
-	// Inbox returns the writer for what the client did not just ask for.
+	// Inbox returns the writer for what the client did not just ask for. It may drop a client that is
+	// too far behind, and call Forget.
 	Inbox() *resp.Writer
 }
 
@@ -128,6 +129,7 @@ func (b *Broker) Publish(kind Kind, channel, message []byte) int {
 
 func (b *Broker) deliver(kind Kind, topic string, channel, message []byte) int {
 	listeners := b.rosters[kind].Members(topic)
+	count := listeners.Len()
 	for s := range listeners.All() {
 		w := s.Inbox()
 		if kind == Pattern {
@@ -141,7 +143,7 @@ func (b *Broker) deliver(kind Kind, topic string, channel, message []byte) int {
 		w.Bulk(channel)
 		w.Bulk(message)
 	}
-	return listeners.Len()
+	return count
 }
 
 // Subscribed reports whether a client has any subscription.
