@@ -68,7 +68,10 @@ func (c *client) lookUp(args [][]byte) (err command.Error) {
 	if r.row, err = c.n.find(args); err != "" {
 		return err
 	}
-	r.flags, r.keys = c.flagsOf(r.row, args), r.row.Keys.Positions(r.keys, args)
+	r.flags = c.flagsOf(r.row, args)
+	if r.row.Name != "sunsubscribe" { // which any node answers, whatever the slots
+		r.keys = r.row.Keys.Positions(r.keys, args)
+	}
 	return ""
 }
 

@@ -112,7 +112,11 @@ func New(h host.Host, now clock.Time, cfg *config.Config, warm *Warm) (*Node, er
 	}
 	n.db.Env.Expired = n.expired
 	n.configureStore()
-	var err error
+	dir, err := h.Disk().Abs(cfg.Dir)
+	if err != nil {
+		return nil, fmt.Errorf("can't chdir to '%s': %w", cfg.Dir, err)
+	}
+	cfg.Dir = dir
 	if n.log, err = serverlog.Open(h, cfg, n.logStamp); err != nil {
 		return nil, err
 	}

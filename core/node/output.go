@@ -109,7 +109,6 @@ func (c *client) sent() {
 func (c *client) Drained() {
 	c.queued, c.overSoft, c.lastInteraction = 0, 0, c.n.now
 	c.unthrottle()
-	c.n.replicationClientDrained(c)
 }
 
 // throttle reports whether the client must take its replies before more of its commands run.

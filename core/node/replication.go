@@ -44,9 +44,6 @@ func (n *Node) settleReplication() clock.Time {
 	return n.repl.Settle()
 }
 
-// configureReplication runs after each CONFIG SET.
-func (n *Node) configureReplication() {}
-
 // replicationClientClosed runs once for every client that ends.
 func (n *Node) replicationClientClosed(c *client) {
 	if c.master {
@@ -55,9 +52,6 @@ func (n *Node) replicationClientClosed(c *client) {
 		n.repl.Lost(c.follower)
 	}
 }
-
-// replicationClientDrained says that a client's connection has sent all that was queued.
-func (n *Node) replicationClientDrained(*client) {}
 
 func (n *Node) isReplica() bool { return n.repl != nil && n.repl.IsReplica() }
 

@@ -100,7 +100,6 @@ func (c *client) configSet(call *command.Call) {
 	}
 	n.configureStore()
 	n.configureCluster()
-	n.configureReplication()
 	n.configurePersistence()
 	call.Reply.OK()
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/slotlab/slotlab/core/config"
+	"github.com/slotlab/slotlab/core/node"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/trace"
@@ -90,6 +92,16 @@ func TestPipelineOverManyKeys(t *testing.T) {
 	a.write(strings.ReplaceAll(times(100, "*2\r\n$6\r\nEXISTS\r\n$7\r\nkey:1%02d\r\n"), ";", "") + "*2\r\n$3\r\nGET\r\n$5\r\nke")
 	a.write("y:7\r\nPING\r\n*1\r\n?")
 	a.hears(strings.Repeat(":1 ", 100) + "value:7 +PONG -ERR Protocol error: expected '$', got '?' (closed)")
+}
+
+func TestDirIsResolvedAtTheStart(t *testing.T) {
+	r := start(t)
+	r.connect().ask("CONFIG GET dir", "*2 dir /home/lab")
+	cfg := config.Default()
+	cfg.Dir = "missing"
+	if _, err := node.New(r, r.now, cfg, nil); err == nil || !strings.Contains(err.Error(), "missing") {
+		t.Errorf("error: %v", err)
+	}
 }
 
 func TestLogFormat(t *testing.T) {

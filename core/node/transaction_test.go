@@ -105,6 +105,10 @@ func TestPubSub(t *testing.T) {
 		"*3 unsubscribe news :1 *3 unsubscribe $-1 :1 *3 punsubscribe n* :0 *3 sunsubscribe news :0 $-1")
 }
 
+func TestShardChannelsAreRouted(t *testing.T) {
+	ownAllSlots(t).connect().ask("SSUBSCRIBE foo bar; SUNSUBSCRIBE foo bar", "-CROSSSLOT ... *3 sunsubscribe foo :0 *3 sunsubscribe bar :0")
+}
+
 func TestOwnMessageFollowsTheReply(t *testing.T) {
 	a := start(t).connect()
 	a.ask("HELLO 3; SUBSCRIBE news", "... >3 subscribe news :1")
