@@ -161,3 +161,17 @@ func TestLookingBackEqualsAReplay(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAppIsCharted(t *testing.T) {
+	c := play(t, "lab up", "lab app start --client follow", "sleep 5").context()
+	total := c.World.Apps[0].Total
+	inOrder(t, read("apps", c), "app 1 · 10 requests a second", fmt.Sprint(total.OK, " succeeded ", total.Redirects, " redirected 0 failed"), ":7000", ":7002")
+}
+
+func TestAKeyIsSeenToCross(t *testing.T) {
+	r := play(t, "lab up", "redis-cli -p 7002 MSET {foo}a 1 {foo}b 2", "redis-cli -p 7001 CLUSTER SETSLOT 12182 IMPORTING $(lab id 7002)",
+		"redis-cli -p 7002 CLUSTER SETSLOT 12182 MIGRATING $(lab id 7001)", "redis-cli -p 7002 MIGRATE 127.0.0.1 7001 {foo}a 0 5000")
+	f := new(stage.Stage).Render(r.View(), r.World, r.director.SceneAt(r.Now()), stage.Options{Width: 1100, Height: 490})
+	inOrder(t, f.Trail, `data-kind="keys-migrated" data-from="127.0.0.1:7002" data-to="127.0.0.1:7001"`)
+	inOrder(t, f.Board, `data-node="127.0.0.1:7001"`, `data-key="{foo}a"`, `data-node="127.0.0.1:7002"`, `data-key="{foo}b"`)
+}

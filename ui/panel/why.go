@@ -42,11 +42,11 @@ func (c Context) change(e *trace.Event) g.Node {
 		fix(why.FixFor(c.Words, c.World, e)), h.Div(g.If(e.Message == nil, opened(c.events().Find(e.Cause), false))))
 }
 
-// chain lists e and its causes, without the messages that only carried one decision to the next.
+// chain lists e and its causes.
 func (c Context) chain(e *trace.Event) g.Node {
 	chain := c.events().Chain(e)
 	root := chain[len(chain)-1]
-	causes := slices.DeleteFunc(chain[1:], func(cause *trace.Event) bool { return cause.Kind == trace.Sent && cause != root })
+	causes := slices.DeleteFunc(chain[1:], func(cause *trace.Event) bool { return c.incidental(cause) && cause != root })
 	items := g.Group{c.entry(e, why.Sentence(c.Words, e))}
 	for i, cause := range causes {
 		if left := len(causes) - i; i < causesShown || left <= causesShown {
@@ -56,6 +56,14 @@ func (c Context) chain(e *trace.Event) g.Node {
 		}
 	}
 	return g.Group{h.Ol(h.Class("events chain"), items), g.If(root.Kind != trace.Input && root.Cause != 0, c.hint("why.forgotten"))}
+}
+
+// incidental reports whether a cause only carried one decision to the next.
+func (c Context) incidental(e *trace.Event) bool {
+	if e.Kind == trace.Request || e.Kind == trace.Reply {
+		return c.World.Node(e.Actor) != nil && c.World.Node(e.Peer) != nil
+	}
+	return e.Kind == trace.Sent || e.Kind == trace.VoteCounted || e.Kind == trace.ElectionScheduled || e.Reason == trace.FailReceived
 }
 
 func (c Context) answer(a why.Answer) g.Node {

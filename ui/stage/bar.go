@@ -53,13 +53,12 @@ func (p *picture) slotBar() g.Node {
 		}
 	}
 	return svg.Group("bar", svg.Group("segments", segments), p.cells(), p.heatMap(),
-		g.Map(p.disputed, func(r slot.Range) g.Node { return p.outline("disputed", r) }),
-		g.Iff(p.Picked != nil, func() g.Node { return p.outline("picked", *p.Picked) }), p.toolbar())
+		g.Map(p.disputed, p.dispute), p.toolbar())
 }
 
-func (p *picture) outline(class string, r slot.Range) g.Node {
+func (p *picture) dispute(r slot.Range) g.Node {
 	_, box, ok := p.span(r)
-	return g.If(ok, svg.Rect(class, box.Grow(2), 6))
+	return g.If(ok, svg.Rect("disputed", box.Grow(2), 6))
 }
 
 func (p *picture) segment(r run, box svg.Box) g.Node {

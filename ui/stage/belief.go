@@ -20,14 +20,14 @@ func (c *cast) believe(viewer string, table []view.Peer, say *words.Catalog) {
 		row, known := rows[m.Name]
 		switch self := c.members[viewer]; {
 		case self == nil:
-			m.Slots, m.Open, m.health, m.overdue = row.Slots, nil, view.Healthy, nil
-			m.dispute = m.mapDispute(row, say)
+			m.dispute = when(len(table) > 0, m.mapDispute(row, say))
+			m.adopt(view.Peer{Slots: row.Slots, Master: when(len(row.Slots) == 0 || row.Master != "", m.Master)}, nil)
 		case m == self:
 			m.health, m.overdue = view.Healthy, nil
 			m.dispute = m.roleDispute(row, say)
 		default:
 			m.dispute = m.peerDispute(row, known, say)
-			m.adopt(row, self)
+			m.adopt(row, self.Worries)
 		}
 	}
 	c.settleClaims()
@@ -37,14 +37,14 @@ func (c *cast) believe(viewer string, table []view.Peer, say *words.Catalog) {
 	c.remark = beliefRemark(viewer, len(table) > 0, c.disputed, say)
 }
 
-// mapDispute gives a client's idea of a master the role too, since only masters' claims count.
 func (m *member) mapDispute(row view.Peer, say *words.Catalog) string {
-	if len(row.Slots) == 0 || row.Master != "" {
-		return ""
+	switch {
+	case len(row.Slots) == 0:
+		return when(m.owns, say.Say("stage.really.unmapped"))
+	case m.Process == view.Down:
+		return say.Say("stage.really.down")
 	}
-	dispute := m.roleDispute(row, say)
-	m.Master = ""
-	return dispute
+	return m.roleDispute(row, say)
 }
 
 func (m *member) peerDispute(row view.Peer, known bool, say *words.Catalog) string {
@@ -72,11 +72,11 @@ func (m *member) roleDispute(row view.Peer, say *words.Catalog) string {
 }
 
 // adopt keeps of a node only what a peer can know.
-func (m *member) adopt(row view.Peer, viewer *member) {
+func (m *member) adopt(row view.Peer, worries []view.Worry) {
 	m.Node = view.Node{Name: m.Name, Process: view.Running, Master: row.Master, Slots: row.Slots, ConfigEpoch: row.ConfigEpoch}
 	m.health, m.suspects, m.overdue, m.hearsay = row.Health, 0, nil, true
-	if i := slices.IndexFunc(viewer.Worries, func(w view.Worry) bool { return w.Peer == m.Name }); i >= 0 && row.Health == view.Healthy {
-		m.overdue = &viewer.Worries[i]
+	if i := slices.IndexFunc(worries, func(w view.Worry) bool { return w.Peer == m.Name }); i >= 0 && row.Health == view.Healthy {
+		m.overdue = &worries[i]
 	}
 }
 

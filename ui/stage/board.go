@@ -35,7 +35,7 @@ func (p *picture) root(layer string, children ...g.Node) g.Node {
 
 // board draws what the view alone decides.
 func (p *picture) board() g.Node {
-	return p.root("board"+when(p.Picked != nil, " dragging"), g.Attr("role", "group"), g.Attr("aria-label", p.Words.Say("stage.name")),
+	return p.root("board", g.Attr("role", "group"), g.Attr("aria-label", p.Words.Say("stage.name")),
 		p.slotBar(),
 		svg.Group("shards", g.Map(p.shards, p.shardPanel)),
 		svg.Group("walls", g.Map(p.walls(), p.wall)),

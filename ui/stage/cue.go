@@ -168,7 +168,7 @@ func messageCue(e *trace.Event, c cue) cue {
 	case bus.Vote:
 		return cue{}
 	case bus.Publish, bus.ShardPublish, bus.Meet:
-		c.topic.epoch = uint64(e.Cause) // each command is news
+		c.weight, c.topic.epoch = major, uint64(e.Cause) // each command is news
 	case bus.Fail:
 		c.tone, c.routine = Failure, false
 	case bus.VoteRequest:

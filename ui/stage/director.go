@@ -2,6 +2,7 @@ package stage
 
 import (
 	"math"
+	"slices"
 	"sort"
 	"strings"
 	"time"
@@ -17,6 +18,7 @@ const (
 	// timeoutShown is how long a node timeout takes on the screen, at most.
 	timeoutShown = 3 * time.Second
 	speedMax     = 120
+	jobSpeedMax  = 8
 )
 
 // Director picks the notable events of a run and paces their playback. The zero Director is ready.
@@ -65,7 +67,7 @@ func (d *Director) Advance(wall time.Duration) {
 func (d *Director) Skip() { d.played, d.spent = len(d.story.beats), 0 }
 
 // Speed returns how many virtual seconds a second should take while nothing holds the clock. It
-// hurries through a node timeout, and ever more through a terminal's wait.
+// hurries through a node timeout, and ever more through a job or a terminal's wait.
 func (d *Director) Speed(w *view.World) float64 {
 	speed := 1.0
 	for i := range w.Nodes {
@@ -75,10 +77,12 @@ func (d *Director) Speed(w *view.World) float64 {
 			}
 		}
 	}
-	for _, c := range w.Clients {
-		if waits(c) && !d.story.working(w.Now) {
-			speed = max(speed, math.Pow(2, d.waited.Seconds()))
-		}
+	eager := math.Pow(2, d.waited.Seconds())
+	if d.story.working(w.Now) {
+		return max(speed, min(math.Sqrt(eager), jobSpeedMax))
+	}
+	if slices.ContainsFunc(w.Clients, waits) {
+		speed = max(speed, eager)
 	}
 	return min(speed, speedMax)
 }
@@ -86,7 +90,7 @@ func (d *Director) Speed(w *view.World) float64 {
 // waits reports whether a terminal only waits for time to pass. A redis-cli or a server that is busy
 // may well stay so for ever.
 func waits(c view.Client) bool {
-	return !c.App && c.Prompt == "" && (strings.HasPrefix(c.Command, "sleep") || strings.HasPrefix(c.Command, "lab wait"))
+	return !c.App && c.Prompt == "" && (strings.Contains(c.Command, "sleep ") || strings.Contains(c.Command, "lab wait "))
 }
 
 // Scene returns what is playing now.

@@ -35,6 +35,10 @@ func (p *picture) labeller() *labeller {
 		}
 		for _, m := range s.members {
 			l.taken = append(l.taken, m.box.Grow(-3)) // a label may touch a border, where there is no text
+			if m.overdue != nil {
+				centre, radius := p.dial(m)
+				l.taken = append(l.taken, svg.Around(centre, 2*radius, 2*radius))
+			}
 		}
 		if s.leader != nil {
 			l.taken = append(l.taken, svg.Around(at(s.leader.box.X+3, s.leader.box.Y+1), 18, 18))

@@ -17,7 +17,7 @@ import (
 // timersMax and pathsShown bound the draining arcs and the lit paths of one frame.
 const (
 	timersMax  = 40
-	pathsShown = 24
+	pathsShown = 32
 )
 
 // motion draws what changes with the clock alone. It is the only layer that every frame pays for.
@@ -40,7 +40,7 @@ func (p *picture) gossip() g.Node {
 	var lines strings.Builder
 	var dots spots
 	for _, q := range p.scene.gossip {
-		if r, ok := p.route(q.from, q.to, only); ok {
+		if r, ok := p.route(q.from, q.to, only); ok && p.witnessed(q.from, q.to) {
 			lines.WriteString(r.Outline())
 			dots.add(r.At(p.progress(q) * p.reach(q)))
 		}
@@ -48,11 +48,11 @@ func (p *picture) gossip() g.Node {
 	return svg.Group("gossip", svg.Path("ways", lines.String()), svg.Path("spots", dots.String()))
 }
 
-// reach is how much of its way a message gets: at a wall, half.
+// reach is how much of its way a message gets: at a wall, a part.
 func (p *picture) reach(q pulse) float64 {
 	for _, group := range p.world.Partitions {
 		if slices.Contains(group, q.from) != slices.Contains(group, q.to) {
-			return 0.5
+			return 0.3
 		}
 	}
 	return 1
@@ -65,19 +65,20 @@ func (p *picture) flows() g.Node {
 	for _, class := range spotClasses {
 		dots[class] = &spots{}
 	}
-	for _, q := range p.scene.traffic[max(0, len(p.scene.traffic)-2*pulsesShown):] {
+	for _, q := range slices.Backward(p.scene.traffic[max(0, len(p.scene.traffic)-2*pulsesShown):]) {
 		path, moving := [2]string{min(q.from, q.to), max(q.from, q.to)}, p.progress(q) < 1 && !p.Still
-		light := !lit[path] && len(lit) < pathsShown && q.event.Kind != trace.Replicated
-		if !light && !moving {
+		if lit[path] && !moving || !lit[path] && len(lit) == pathsShown || !p.witnessed(q.from, q.to) {
 			continue
 		}
 		r, ok := p.route(q.from, q.to, only)
-		if ok && light {
-			lit[path] = true
+		if !ok {
+			continue
+		}
+		if !lit[path] && q.event.Kind != trace.Replicated {
 			lines.WriteString(r.Outline())
 		}
-		if ok && moving {
-			dots[spotClass(q)].add(r.At(p.progress(q)))
+		if lit[path] = true; moving {
+			dots[spotClass(q)].add(r.At(p.progress(q) * p.reach(q)))
 		}
 	}
 	return svg.Group("flow", svg.Path("ways", lines.String()),
@@ -114,16 +115,21 @@ func (p *picture) timers() (timers g.Group) {
 func (p *picture) timer(m *member, kind string, start, end clock.Time) g.Node {
 	left := max(0, end.Sub(p.scene.Now))
 	share := min(1, float64(left)/float64(max(1, end.Sub(start))))
-	centre, radius := at(m.box.Right()-5, m.box.Y-3), 12.0
-	if p.form == chip {
-		centre, radius = at(m.box.Right()-2, m.box.Y+1), 7
-	} else if p.form == dot {
-		centre, radius = m.box.Centre(), m.box.W/2+3
-	}
-	centre.X = min(centre.X, p.room.W-radius-2)
+	centre, radius := p.dial(m)
 	seconds := strconv.Itoa(int((left + time.Second - 1) / time.Second))
 	return svg.Group("timer"+when(p.form >= tile, " dial"), g.Attr("data-timer", kind), g.Attr("data-node", m.Name), svg.Circle("track", centre, radius),
 		svg.Circle("arc", centre, radius, g.Attr("pathLength", "100"), g.Attr("stroke-dasharray", svg.Number(100*share)+" 100"),
 			g.Attr("transform", "rotate(-90 "+centre.String()+")")),
 		g.If(p.form >= tile && len(seconds) < 3, smallBold.Text("", centre, svg.Middle, seconds)))
+}
+
+// dial returns where a node's timer goes.
+func (p *picture) dial(m *member) (centre svg.Point, radius float64) {
+	switch p.form {
+	case dot:
+		return m.box.Centre(), m.box.W/2 + 3
+	case chip:
+		return at(m.box.Right()-2, m.box.Y+1), 7
+	}
+	return at(m.box.Right()-7, m.box.Y-3), 12
 }

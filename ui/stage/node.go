@@ -65,9 +65,9 @@ func (p *picture) card(m *member, look portrait) g.Node {
 func (p *picture) tile(m *member, look portrait) g.Node {
 	b, mid := m.box, m.box.Centre()
 	name := p.font.Clip(p.Words.Name(m.Name), b.W-p.extra+1)
-	first, letterWidth := b.Y+b.H*0.33, max(18, smallBold.Width(m.shard.letter)+6)
+	first, letterWidth := b.Y+b.H*0.42-4, max(18, smallBold.Width(m.shard.letter)+6)
 	left := mid.X - (letterWidth+5+p.font.Width(name))/2
-	letter, _ := m.shard.emblem(at(left, first), 18)
+	letter, _ := m.shard.emblem(at(left, first), min(18, b.H/2-2))
 	return g.Group{
 		svg.Rect("face", b, 10), letter, p.font.Text("name", at(left+letterWidth+5, first), svg.Start, name),
 		look.brief.line(small, at(mid.X, b.Y+b.H*0.75), svg.Middle, b.W-8),

@@ -101,6 +101,8 @@ func (p *picture) duty(m *member) note {
 		return note{strings.Join(why.Ranges(m.Slots), " "), Plain}
 	case m.Standalone:
 		return note{p.Words.Say("stage.standalone"), quiet}
+	case m.hearsay:
+		return note{p.Words.Say("stage.slotless.believed"), quiet}
 	}
 	return note{p.Words.Say("stage.slotless"), quiet}
 }
@@ -111,7 +113,7 @@ func (p *picture) status(m *member) note {
 	case m.dispute != "":
 		return note{m.dispute, Redirect}
 	case m.hearsay:
-		return note{when(m.Master == "", p.Words.Say("stage.epoch", "epoch", epoch)), quiet}
+		return note{when(m.Master == "" && m.ConfigEpoch > 0, p.Words.Say("stage.epoch", "epoch", epoch)), quiet}
 	case m.Process == view.Down || m.Process == view.Paused:
 		return p.silence(m)
 	case m.Election != nil:

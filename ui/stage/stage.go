@@ -40,8 +40,6 @@ type Options struct {
 	// Zoom is the part of the slot bar that shows. The zero range stands for all of it.
 	Zoom slot.Range
 	Heat Heat
-	// Picked are the slots being dragged to another shard.
-	Picked *slot.Range
 	// Still leaves out what only moves, for those who prefer reduced motion.
 	Still bool
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/trace"
-	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/ui/stage/svg"
 	"github.com/slotlab/slotlab/ui/why"
 )
@@ -37,10 +36,11 @@ func (p *picture) trail() g.Node {
 		l.mind(a.route)
 		lines = append(lines, p.line(a))
 	}
+	signs := g.Group{p.faults(l)}
 	for _, a := range arrows {
 		labels = append(labels, p.arrowLabel(a, l))
 	}
-	signs := g.Group{p.alarmLabels(l), p.wallLabels(l), p.faults(l)}
+	signs = append(signs, p.alarmLabels(l), p.wallLabels(l))
 	return p.root("trail", svg.Group("pins", p.pinRow()), svg.Group("signs", signs), svg.Group("lines", lines), svg.Group("labels", labels))
 }
 
@@ -76,7 +76,7 @@ func (p *picture) arrowLabel(a arrow, l *labeller) g.Node {
 		return nil
 	}
 	share := 0.5
-	if a.event.Kind == trace.Reply {
+	if a.event.Kind == trace.Reply && p.members[a.from].row == 0 {
 		share = 0.25
 	}
 	label := l.label(a.route, share, a.mark, a.wordings...)
@@ -120,7 +120,7 @@ func (p *picture) arrows() (arrows []arrow) {
 func (p *picture) current() (arrows []arrow) {
 	for _, e := range p.scene.trail {
 		a := p.arrowOf(e)
-		if _, ok := p.route(a.from, a.to, only); !ok {
+		if _, ok := p.route(a.from, a.to, only); !ok || !p.witnessed(a.from, a.to) {
 			continue
 		}
 		arrows = append(slices.DeleteFunc(arrows, func(b arrow) bool { return supersedes(e, b.event) }), a)
@@ -128,9 +128,14 @@ func (p *picture) current() (arrows []arrow) {
 	return arrows
 }
 
+// witnessed reports whether the viewer, if there is one, knows of traffic between these two.
+func (p *picture) witnessed(from, to string) bool {
+	return p.ViewAs == "" || p.ViewAs == from || p.ViewAs == to
+}
+
 func supersedes(later, earlier *trace.Event) bool {
 	ballot := func(e *trace.Event) bool { return e.Kind == trace.VoteGranted || e.Kind == trace.VoteRefused }
-	return !isClientHop(later) && !isClientHop(earlier) && later.Kind != earlier.Kind && (!ballot(later) || !ballot(earlier))
+	return later.Kind != trace.Replicated && !isClientHop(later) && !isClientHop(earlier) && later.Kind != earlier.Kind && (!ballot(later) || !ballot(earlier))
 }
 
 func numbering(e *trace.Event) (series trace.Kind, numbered bool) {
@@ -217,59 +222,4 @@ func (p *picture) shorten(text string) []string {
 		return []string{why.Brief(first, 12)}
 	}
 	return []string{text, why.Brief(text, 18), why.Brief(first, 12)}
-}
-
-// alarms returns the first redirect or error of each kind in the present flow.
-func (s Scene) alarms() (alarms []*trace.Event) {
-	const most = 3
-	for _, q := range s.traffic {
-		e := q.event
-		bad := q.tone != Success && (e.Kind == trace.Reply || e.Kind == trace.Unreachable)
-		if bad && len(alarms) < most && !slices.ContainsFunc(alarms, func(a *trace.Event) bool { return a.Reason == e.Reason }) {
-			alarms = append(alarms, e)
-		}
-	}
-	return alarms
-}
-
-func (p *picture) alarmLabels(l *labeller) (labels g.Group) {
-	for _, e := range p.alarms {
-		a := p.arrowOf(e)
-		if r, ok := p.route(a.from, a.to, only); ok {
-			labels = append(labels, svg.Group("sign "+a.tone.class(), g.Attr("data-reason", string(e.Reason)),
-				svg.Click("select", strconv.FormatUint(uint64(e.ID), 10)), l.label(r, 0.4, "!", a.wordings[len(a.wordings)-1])))
-		}
-	}
-	return labels
-}
-
-// faults draws cut and slow paths. One that has no other end is a sign at its node.
-func (p *picture) faults(l *labeller) (signs g.Group) {
-	const most = 12
-	for _, f := range p.world.Faults[:min(len(p.world.Faults), most)] {
-		tone, text := Failure, p.Words.Say("stage.fault.cut")
-		if f.Delay > 0 {
-			tone, text = Redirect, p.Words.Say("stage.fault.slow"+when(f.Replication, "-replication"), "delay", p.Words.Duration(f.Delay))
-		}
-		class := "sign hop void " + tone.class()
-		if r, ok := p.route(f.From, f.To, track{1, 2}); ok {
-			signs = append(signs, svg.Group(class, svg.Click("link", f.From+" "+f.To), svg.Path("line", r.Outline()), svg.Path("head", r.Head(1)), l.label(r, 0.5, "", text)))
-		} else if r, ok := p.rim(f.From + f.To); ok {
-			signs = append(signs, svg.Group(class, l.label(r, 0.2, "", text)))
-		}
-	}
-	return signs
-}
-
-// rim returns the upper and lower edges of an actor, or the lane for nobody in particular.
-func (p *picture) rim(name string) (svg.Route, bool) {
-	b := p.lane.Grow(-20)
-	if m := p.members[name]; m != nil {
-		b = m.box.Grow(14)
-	} else if c := p.client(name); c != nil {
-		b = c.box.Grow(14)
-	} else if name != "" {
-		return svg.Route{}, false
-	}
-	return svg.Through(0, at(b.X, b.Y), at(b.Right(), b.Y), at(b.Right(), b.Bottom()), at(b.X, b.Bottom())), true
 }

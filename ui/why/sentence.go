@@ -67,6 +67,8 @@ func variant(e *trace.Event) string {
 		return "nobody"
 	case e.Kind == trace.SlotsAssigned && e.Subject == e.Actor:
 		return "own"
+	case e.Kind == trace.Sent:
+		return e.Message.Type.String()
 	case e.Kind != trace.Reply || Turned(e):
 		return string(e.Reason)
 	case e.Command.Failed:
