@@ -172,5 +172,5 @@ func (d *diagram) step(s step, y float64) g.Node {
 		class += " selected"
 	}
 	return svg.Group(class+" tone-"+string(stage.ToneOf(s.event)), h.Data("kind", string(s.event.Kind)),
-		svg.Button("select", id(s.event), why.Sentence(d.Words, s.event)), svg.Title(d.instant(s.event.At)), label, line)
+		svg.Button("select", id(s.event), d.instant(s.event.At)+" · "+why.Sentence(d.Words, s.event)), label, line)
 }

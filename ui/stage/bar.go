@@ -181,7 +181,7 @@ func (p *picture) focus() slot.Slot {
 func (p *picture) toolbar() (buttons g.Group) {
 	for i, t := range p.tools() {
 		box, label := svg.Box{X: p.bar.Right() + 4 + float64(i)*(toolSize+4), Y: p.bar.Y, W: toolSize, H: p.bar.H}, p.Words.Say("stage.tool."+t.name)
-		buttons = append(buttons, svg.Group("tool"+when(t.action == "heat" && p.Heat != NoHeat, " selected"), svg.Button(t.action, t.arg, label), svg.Title(label),
+		buttons = append(buttons, svg.Group("tool"+when(t.action == "heat" && p.Heat != NoHeat, " selected"), svg.IconButton(t.action, t.arg, label),
 			svg.Rect("face", box, 6), svg.Path("", t.icon, g.Attr("transform", "translate("+box.Centre().String()+")"))))
 	}
 	return buttons

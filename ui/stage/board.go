@@ -103,7 +103,7 @@ func (p *picture) clientBox(c *client) g.Node {
 		lines = g.Group{font.Text("", mid, svg.Middle, font.Clip(title, width))}
 	}
 	return svg.Group("client"+when(c.Name == p.Node, " selected")+when(c.Name == p.ViewAs, " viewer"), g.Attr("data-client", c.Name),
-		svg.Button("node", c.Name, name+": "+title+", "+doing), svg.Title(name+when(c.Command != "", ": "+c.Command)),
+		svg.Button("node", c.Name, name+": "+title+", "+doing),
 		svg.Rect("face", c.box, min(11, c.box.W/3)), lines, progressBar(c))
 }
 

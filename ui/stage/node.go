@@ -27,10 +27,13 @@ func (p *picture) node(m *member) g.Node {
 // panel lists them all.
 func (p *picture) nodeButton(m *member, look portrait) g.Node {
 	label := p.spoken(m, look)
-	if p.form == dot && look.flag.text == "" && m.Name != p.Node && m != p.shards[0].members[0] {
-		return g.Group{svg.Click("node", m.Name), svg.Title(label)}
+	switch {
+	case p.form != dot:
+		return svg.Button("node", m.Name, label)
+	case look.flag.text != "" || m.Name == p.Node || m == p.shards[0].members[0]:
+		return svg.IconButton("node", m.Name, label)
 	}
-	return g.Group{svg.Button("node", m.Name, label), svg.Title(label)}
+	return g.Group{svg.Click("node", m.Name), svg.Title(label)}
 }
 
 // spoken leaves out the counts that a small node does not show, so that traffic does not redraw it.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/ui/stage/svg"
 	"github.com/slotlab/slotlab/ui/why"
 )

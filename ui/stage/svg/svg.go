@@ -108,9 +108,14 @@ func Click(action, arg string) g.Node {
 	return g.Group{g.Attr("data-click", action), g.Attr("data-arg", arg)}
 }
 
-// Button is Click for the keyboard and screen readers too.
-func Button(action, arg, label string) g.Node {
-	return g.Group{Click(action, arg), g.Attr("role", "button"), g.Attr("tabindex", "0"), g.Attr("aria-label", label)}
+// Button is Click for the keyboard and screen readers too, with a tooltip.
+func Button(action, arg, title string) g.Node {
+	return g.Group{Click(action, arg), g.Attr("role", "button"), g.Attr("tabindex", "0"), Title(title)}
+}
+
+// IconButton is a Button that shows no text, and so needs a name.
+func IconButton(action, arg, name string) g.Node {
+	return g.Group{g.Attr("aria-label", name), Button(action, arg, name)}
 }
 
 // Markup renders a node.
