@@ -1,6 +1,9 @@
 package words
 
 import (
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -65,6 +68,22 @@ func TestMistakesNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{"a = 1\nb": "line 2: want key = text", "a = 1\n\na = 2": "line 3: a is given twice"} {
 		if _, err := Parse("en", text); err == nil || err.Error() != want {
 			t.Errorf("%q: %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestEveryKeyInTheSourceHasAMessage(t *testing.T) {
+	literal := regexp.MustCompile(`(?:Say|Count|Rich)\("([a-z.-]*[a-z])"[,)]`)
+	names, _ := filepath.Glob("../*/*.go")
+	for _, name := range names {
+		source, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, use := range literal.FindAllStringSubmatch(string(source), -1) {
+			if !strings.HasSuffix(name, "_test.go") && !English().Has(use[1]) {
+				t.Errorf("%s: there is no message %s", name, use[1])
+			}
 		}
 	}
 }
