@@ -99,7 +99,7 @@ func (z *ZSet) Set(name []byte, score float64) bool {
 	added := at < 0
 	if added {
 		if at = z.Len(); at >= maxPackedZSet || len(name) > maxPackedMember {
-			z.plantTree()
+			z.Unpack()
 		}
 		z.add(string(name), score, maxPackedZSet)
 		z.charge(scoredOverhead + len(name))
@@ -117,11 +117,12 @@ func (z *ZSet) Set(name []byte, score float64) bool {
 // Expect announces n members. Too many to pack make the set a large one at once.
 func (z *ZSet) Expect(n int) {
 	if n > maxPackedZSet {
-		z.plantTree()
+		z.Unpack()
 	}
 }
 
-func (z *ZSet) plantTree() {
+// Unpack makes the set a large one. No member moves, so a snapshot may be sharing it.
+func (z *ZSet) Unpack() {
 	if z.tree == nil {
 		z.unpack()
 		z.tree = btree.NewBTreeGOptions(Member.Before, btree.Options{NoLocks: true})

@@ -126,6 +126,7 @@ func (s *sorting) load(c *call, e *store.Entry) []sortItem {
 	case *store.List:
 		element = value.At
 	case *store.ZSet:
+		value.Unpack() // as in Redis, where ZSCAN and OBJECT ENCODING show it
 		element = func(i int) string { return value.Ranked(i).Name }
 	case *store.Set:
 		element = value.At

@@ -107,21 +107,22 @@ func lexEdge(c *call, word []byte, upper bool) edge {
 // walked as Redis walks it, and gives the same members.
 func lexRange(low, high edge, reverse bool) selector {
 	return func(z *store.ZSet) (from, to int) {
+		const walked = 128
 		n := z.Len()
 		switch {
-		case !z.Packed():
+		case n > walked:
 			return between(low, high)(z)
-		case n == 0 || !low(z.At(n-1)) || high(z.At(0)):
+		case n == 0 || !low(z.Ranked(n-1)) || high(z.Ranked(0)):
 			return 0, 0
 		case reverse:
-			for to = n; high(z.At(to - 1)); to-- {
+			for to = n; high(z.Ranked(to - 1)); to-- {
 			}
-			for from = to; from > 0 && low(z.At(from-1)); from-- {
+			for from = to; from > 0 && low(z.Ranked(from-1)); from-- {
 			}
 		default:
-			for ; !low(z.At(from)); from++ {
+			for ; !low(z.Ranked(from)); from++ {
 			}
-			for to = from; to < n && !high(z.At(to)); to++ {
+			for to = from; to < n && !high(z.Ranked(to)); to++ {
 			}
 		}
 		return from, to
