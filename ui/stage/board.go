@@ -9,6 +9,7 @@ import (
 
 	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/ui/stage/svg"
+	"github.com/slotlab/slotlab/ui/why"
 )
 
 var (
@@ -74,8 +75,8 @@ func (p *picture) replicationLink(m *member) g.Node {
 	if master == nil || master.shard != m.shard || p.form < tile {
 		return nil
 	}
-	r := p.between(master, m, only)
-	return svg.Group("link "+m.shard.colour()+when(!m.hearsay && (!m.LinkUp || m.Process == view.Down), " broken"),
+	r, broken := p.between(master, m, only), !m.LinkUp || m.Process == view.Down || why.Apart(p.world, m.Name, m.Master)
+	return svg.Group("link "+m.shard.colour()+when(!m.hearsay && broken, " broken"),
 		svg.Click("link", master.Name+" "+m.Name), svg.Title(p.Words.Say("stage.link", "master", p.Words.Name(master.Name), "replica", p.Words.Name(m.Name))),
 		svg.Path("reach", r.Outline()), svg.Path("line", r.Outline()), svg.Path("head", r.Head(0.9)))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/ui/stage/svg"
+	"github.com/slotlab/slotlab/ui/why"
 )
 
 // timersMax and pathsShown bound the draining arcs and the lit paths of one frame.
@@ -50,10 +51,8 @@ func (p *picture) gossip() g.Node {
 
 // reach is how much of its way a message gets: at a wall, a part.
 func (p *picture) reach(q pulse) float64 {
-	for _, group := range p.world.Partitions {
-		if slices.Contains(group, q.from) != slices.Contains(group, q.to) {
-			return 0.3
-		}
+	if why.Apart(p.world, q.from, q.to) {
+		return 0.3
 	}
 	return 1
 }

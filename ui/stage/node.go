@@ -73,7 +73,7 @@ func (p *picture) tile(m *member, look portrait) g.Node {
 	letter, _ := m.shard.emblem(at(left, first), min(18, b.H/2-2))
 	return g.Group{
 		svg.Rect("face", b, 10), letter, p.font.Text("name", at(left+letterWidth+5, first), svg.Start, name),
-		look.brief.line(small, at(mid.X, b.Y+b.H*0.75), svg.Middle, b.W-8),
+		look.brief.line(small, at(mid.X, b.Y+b.H*0.8-3), svg.Middle, b.W-8),
 	}
 }
 

@@ -11,14 +11,20 @@ import (
 	"github.com/slotlab/slotlab/ui/stage/svg"
 )
 
-// alarms returns the first redirect or error of each kind in the present flow.
+// alarms returns one redirect or error of each kind in the present flow. It is that of the first
+// node by name, so that the label stays put.
 func (s Scene) alarms() (alarms []*trace.Event) {
 	const most = 3
 	for _, q := range s.traffic {
 		e := q.event
-		bad := q.tone != Success && (e.Kind == trace.Reply || e.Kind == trace.Unreachable)
-		if bad && len(alarms) < most && !slices.ContainsFunc(alarms, func(a *trace.Event) bool { return a.Reason == e.Reason }) {
+		if q.tone == Success || e.Kind != trace.Reply && e.Kind != trace.Unreachable {
+			continue
+		}
+		i := slices.IndexFunc(alarms, func(a *trace.Event) bool { return a.Reason == e.Reason })
+		if i < 0 && len(alarms) < most {
 			alarms = append(alarms, e)
+		} else if i >= 0 && e.Actor+e.Peer < alarms[i].Actor+alarms[i].Peer {
+			alarms[i] = e
 		}
 	}
 	return alarms

@@ -76,11 +76,13 @@ func silent(w *view.World, replica *view.Node) bool {
 	return master == nil || !reaches(w, replica, master)
 }
 
+// Apart reports whether a partition lies between two nodes or clients.
+func Apart(w *view.World, a, b string) bool {
+	return slices.ContainsFunc(w.Partitions, func(group []string) bool { return slices.Contains(group, a) != slices.Contains(group, b) })
+}
+
 func reaches(w *view.World, from, to *view.Node) bool {
-	apart := slices.ContainsFunc(w.Partitions, func(group []string) bool {
-		return slices.Contains(group, from.Name) != slices.Contains(group, to.Name)
-	})
-	return !apart && (to.Process == view.Running || to.Process == view.Frozen)
+	return !Apart(w, from.Name, to.Name) && (to.Process == view.Running || to.Process == view.Frozen)
 }
 
 func standoff(c *words.Catalog, w *view.World, events Events, n *view.Node) Answer {
