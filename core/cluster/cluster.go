@@ -63,6 +63,8 @@ type Cluster struct {
 	slotMap uint64
 	// claimCause is the event that gave us our role and slots.
 	claimCause trace.ID
+	// news says that our role or epoch changed in this step, which every peer is to hear at once.
+	news bool
 
 	census   census
 	state    state
@@ -122,6 +124,9 @@ func (c *Cluster) Settle() clock.Time {
 	if c.state.stale {
 		c.updateState()
 	}
+	if c.news {
+		c.spreadNews()
+	}
 	// Saved before anything is sent: after a restart we could otherwise vote twice in one epoch.
 	if c.unsaved != saved && !c.saveOrExit() {
 		c.outbox = nil
@@ -163,8 +168,8 @@ func (c *Cluster) announceAddress() {
 	c.readdress(c.me, mine)
 }
 
-// Stats returns the counters, which the caller may reset.
-func (c *Cluster) Stats() *Stats { return &c.stats }
+// Stats returns the counters. As in Redis, nothing resets them.
+func (c *Cluster) Stats() Stats { return c.stats }
 
 // CurrentEpoch returns the highest epoch that the node has heard of.
 func (c *Cluster) CurrentEpoch() uint64 { return c.currentEpoch }

@@ -181,18 +181,15 @@ func (c *Cluster) winElection() {
 
 func (c *Cluster) replaceMaster(form trace.Reason) {
 	old := c.me.master
-	c.trace.Lead(trace.Event{Kind: trace.Promoted, Subject: old.Name(), Slots: old.slots.Ranges(), Epoch: c.me.configEpoch, Reason: form})
-	promotion := c.trace.Cause()
+	promotion := c.trace.Lead(trace.Event{Kind: trace.Promoted, Subject: old.Name(), Slots: old.slots.Ranges(), Epoch: c.me.configEpoch, Reason: form})
 	c.markMaster(c.me)
 	c.node.Promote()
 	c.trace.Follow(promotion)
 	c.transfer(old.slots, old, c.me, trace.ClaimedHigherEpoch)
-	c.trace.Follow(promotion)
-	c.claimCause, c.election = promotion, election{}
+	c.claimCause, c.election, c.news = promotion, election{}, true
 	c.endManualFailover()
 	c.updateState()
 	c.mustSave(durably)
-	c.announce(c.peers)
 }
 
 // How often the log repeats why there is no failover, and for how long past the node timeout it keeps

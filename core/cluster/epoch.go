@@ -36,6 +36,7 @@ func (c *Cluster) resolveCollision(other *Peer) {
 
 func (c *Cluster) takeEpoch(epoch uint64, rival *Peer, why trace.Reason) {
 	c.me.configEpoch, c.currentEpoch = epoch, max(c.currentEpoch, epoch)
+	c.news = true
 	c.mustSave(durably)
 	c.claimCause = c.trace.Lead(trace.Event{Kind: trace.EpochRaised, Epoch: epoch, Peer: rival.Name(), Reason: why})
 }

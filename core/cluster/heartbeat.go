@@ -150,6 +150,13 @@ func (c *Cluster) sendRoutine(l *link, t bus.Type) {
 	c.post(l, m, true)
 }
 
+func (c *Cluster) spreadNews() {
+	defer c.trace.Follow(c.trace.Cause())
+	c.trace.Follow(c.claimCause)
+	c.news = false
+	c.announce(c.peers)
+}
+
 // announce tells these peers of a change at once, by a PONG that nobody asked for.
 func (c *Cluster) announce(peers []*Peer) {
 	for _, p := range peers {

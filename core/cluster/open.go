@@ -92,9 +92,7 @@ func (c *Cluster) Assign(s slot.Slot, to *Peer) {
 		c.notice("configEpoch updated after importing slot %d", s)
 	}
 	c.transfer(single(s), from, to, trace.SetSlotCommand)
-	if imported {
-		c.announce(c.peers)
-	}
+	c.news = c.news || imported
 	if from == c.me && c.me.slotCount == 0 && c.cfg.ClusterAllowReplicaMigration {
 		c.followSuccessor(to)
 	}

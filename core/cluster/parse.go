@@ -172,6 +172,9 @@ func (e *Entry) parseSlots(s string) error {
 		e.Slots = new(slot.Set)
 	}
 	for n := first; n <= last; n++ {
+		if e.Slots.Has(slot.Slot(n)) {
+			return fmt.Errorf("slot %d is listed twice", n)
+		}
 		e.Slots.Add(slot.Slot(n))
 	}
 	return nil

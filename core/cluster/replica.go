@@ -29,7 +29,7 @@ func (c *Cluster) follow(master *Peer, why trace.Reason) {
 	c.markReplica(c.me)
 	c.setMaster(c.me, master)
 	c.joinShard(c.me, master.ShardID())
-	c.election = election{}
+	c.election, c.news = election{}, true
 	c.mustSave(durably)
 	c.node.Follow(master.node.IP, master.node.Port)
 	c.endManualFailover()

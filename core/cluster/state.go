@@ -104,8 +104,6 @@ type state struct {
 	// down is why the state is fail. It is empty while it is ok.
 	down                    trace.Reason
 	started, lastInMinority clock.Time
-	// event is the one in which it last became fail.
-	event trace.ID
 	// stale says that the table has changed since down was set, for the event cause.
 	stale bool
 	cause trace.ID
@@ -168,8 +166,5 @@ func (c *Cluster) traceDown() {
 	case trace.OwnerFailed:
 		e.Subject = n.failedOwner.Name()
 	}
-	c.state.event = c.trace.Emit(e)
+	c.trace.Emit(e)
 }
-
-// DownCause returns the event in which cluster_state last became fail.
-func (c *Cluster) DownCause() trace.ID { return c.state.event }

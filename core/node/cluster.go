@@ -77,9 +77,6 @@ func (n *Node) stopCluster() { n.settleCluster() }
 
 // resetClusterStats is a part of CONFIG RESETSTAT.
 func (n *Node) resetClusterStats() {
-	if n.cluster != nil {
-		*n.cluster.Stats() = cluster.Stats{}
-	}
 }
 
 // broadcastPublish hands a message to the other nodes, or to those of the shard.

@@ -26,9 +26,11 @@ type routing struct {
 // union of theirs, and has command.PubSub if the keys are shard channels. It is called in cluster
 // mode only, when there is a key, and does not allocate when it serves.
 func (c *client) route(flags command.Flag, requests []request) routing {
-	s, crossed := slotOf(requests)
+	s, found, crossed := slotOf(requests)
 	owner := c.n.cluster.Owner(s)
 	switch {
+	case !found:
+		return routing{reason: trace.NoKeys}
 	case crossed:
 		return c.n.routing(trace.CrossSlot, s)
 	case owner == nil:
@@ -41,18 +43,20 @@ func (c *client) route(flags command.Flag, requests []request) routing {
 }
 
 // slotOf returns the slot of the first key, and whether any other key is in another.
-func slotOf(requests []request) (first slot.Slot, crossed bool) {
-	found := false
+func slotOf(requests []request) (first slot.Slot, found, crossed bool) {
 	for i := range requests {
+		if requests[i].row.Name == "sunsubscribe" {
+			continue // a client may leave a shard channel on any node
+		}
 		for _, at := range requests[i].keys {
 			if s := slot.Of(requests[i].args[at]); !found {
 				first, found = s, true
 			} else if s != first {
-				return first, true
+				return first, true, true
 			}
 		}
 	}
-	return first, false
+	return first, found, false
 }
 
 func (n *Node) downVerdict(flags command.Flag) trace.Reason {
