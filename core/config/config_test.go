@@ -121,13 +121,13 @@ func TestEveryMistakeIsListed(t *testing.T) {
 		{"user default on #00ff ~* +@all", "slotlab does not support ACL users"},
 		{"aclfile users.acl", "slotlab does not support ACL users"},
 	}
-	var text string
+	var text strings.Builder
 	var want Mistakes
 	for i, c := range cases {
-		text += c.line + "\n"
+		text.WriteString(c.line + "\n")
 		want = append(want, Remark{"redis.conf", i + 1, c.line, c.message})
 	}
-	_, _, err := load(text)
+	_, _, err := load(text.String())
 	if got, _ := errors.AsType[Mistakes](err); !slices.Equal(got, want) {
 		t.Errorf("got\n%v\nwant\n%v", err, want)
 	}

@@ -103,8 +103,12 @@ func TestSyncWithoutCapabilities(t *testing.T) {
 	defer conn.Close()
 	in, size := bufio.NewReader(conn), int64(0)
 	_, _ = io.WriteString(conn, "SYNC\r\n") // a failure shows in the read
-	for line := ""; size == 0 && err == nil; _, _ = fmt.Sscanf(line, "$%d", &size) {
-		line, err = in.ReadString('\n')
+	for size == 0 {
+		line, err := in.ReadString('\n')
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, _ = fmt.Sscanf(line, "$%d", &size) // a keep-alive has none
 	}
 	file := make([]byte, size)
 	if _, err := io.ReadFull(in, file); err != nil {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
-	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/host"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/trace"
@@ -111,8 +110,8 @@ func (r *Replication) partialSyncVerdict(p *Replica, at trace.Position) (reason 
 	case at.History == "?":
 		return trace.FirstSync, "Full resync requested by replica " + p.Name()
 	case !current && (r.fork.History == "" || !strings.EqualFold(at.History, r.fork.History)):
-		return stranger, fmt.Sprintf(refused+"Replication ID mismatch (Replica asked for '%s', my replication IDs are '%s' and '%s')",
-			strings.Trim(resp.Quote(command.Excerpt([]byte(at.History), 64)), `"`), r.at.History, r.previousID())
+		return stranger, fmt.Sprintf(refused+"Replication ID mismatch (Replica asked for '%.64s', my replication IDs are '%s' and '%s')",
+			strings.Trim(resp.Quote(at.History), `"`), r.at.History, r.previousID())
 	case !current && at.Offset > r.fork.Offset:
 		return trace.OtherHistory, fmt.Sprintf(refused+"Requested offset for second ID was %d, but I can reply up to %d", at.Offset+1, r.fork.Offset+1)
 	case at.Offset > r.at.Offset:

@@ -30,7 +30,7 @@ func (l *link) startStream() {
 	if r.lastContact != 0 {
 		r.downSeconds += r.secondsSince(r.lastContact)
 	}
-	r.lastContact, r.refusal = r.node.Now(), ""
+	l.heard, r.lastContact, r.refusal = r.node.Now(), r.node.Now(), ""
 }
 
 func (l *link) readStream(data []byte) (used int) {
