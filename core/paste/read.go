@@ -60,7 +60,9 @@ type reader struct {
 
 	session session
 	// pending is what the last command needs if another one follows it.
-	pending    *pending
+	pending *pending
+	// unsettled is the last command, if the cluster needs some seconds to take it in.
+	unsettled  *pending
 	stopped    bool
 	containers map[string]string // ports by name
 	defined    map[string]bool
@@ -105,6 +107,7 @@ func (r *reader) readLine(text string) {
 	if r.settlePending(preview); r.stopped {
 		return
 	}
+	r.letSettle(preview)
 	if p.style == hashPrompt {
 		r.note(RootPrompt, "", "")
 	}

@@ -156,6 +156,9 @@ func (r *reader) await(kind Kind) { r.pending = &pending{kind, len(r.out) - 1, r
 func (r *reader) expect(words []string) {
 	args := strings.Join(append([]string{""}, words[1:]...), " ")
 	has := func(text string) bool { return strings.Contains(args+" ", " "+text+" ") }
+	if words[0] == lang.RedisCLI && reshapes.MatchString(args) {
+		r.unsettled = &pending{Rewritten, len(r.out) - 1, r.number}
+	}
 	switch {
 	case words[0] == lang.RedisServer && !has("--daemonize yes") && !has("--version") && !has("-v"):
 		r.await(Background)
@@ -190,6 +193,18 @@ func (r *reader) settlePending(next string) {
 		r.out[p.at] += " --cluster-yes"
 		r.notes.add(Answered, p.line, "", "--cluster-yes")
 	}
+}
+
+var reshapes = regexp.MustCompile(`(?i) (?:--cluster (?:create|add-node)|cluster (?:meet|failover))\b`)
+
+// letSettle adds the pause that a person makes without noticing, in which gossip spreads the news.
+func (r *reader) letSettle(next string) {
+	const pause = " && sleep 5"
+	if p := r.unsettled; p != nil && !reshapes.MatchString(next) {
+		r.out[p.at] += pause
+		r.notes.add(Rewritten, p.line, lang.RedisCLI, lang.RedisCLI+" …"+pause)
+	}
+	r.unsettled = nil
 }
 
 var shownAnswer = regexp.MustCompile(`(?i)(?:^|\(type 'yes' to accept\):|\(yes/no\)\?)\s*(yes|no)$`)

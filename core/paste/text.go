@@ -20,7 +20,11 @@ type line struct {
 	text   string
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+var (
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	// colourCode is left in the text by a terminal's log.
+	colourCode = regexp.MustCompile("\x1b\\[[\\d;?]*[A-Za-z]")
+)
 
 // splitLines returns the lines of text, or the note that refuses it.
 func splitLines(text string) ([]line, *Note) {
@@ -30,8 +34,9 @@ func splitLines(text string) ([]line, *Note) {
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		return nil, &Note{Kind: NotText}
 	}
+	text = colourCode.ReplaceAllString(strings.TrimPrefix(text, "\ufeff"), "")
 	var lines []line
-	for text := range strings.Lines(lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))) {
+	for text := range strings.Lines(lineEnds.Replace(text)) {
 		if len(lines) == MaxLines {
 			return nil, &Note{Kind: TooBig, Now: fmt.Sprintf("%d lines", MaxLines)}
 		}

@@ -161,7 +161,8 @@ func (sh *shell) read(args []string) int {
 	if len(names) == 0 {
 		names = []string{"REPLY"}
 	}
-	line, err := "", error(nil)
+	var line string
+	var err error
 	if p.Terminal != nil {
 		line, err = p.Terminal.Ask(opts.Value('p'))
 	} else {

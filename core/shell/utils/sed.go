@@ -192,11 +192,12 @@ func (p *sedParser) compile(expr string, ignoreCase bool) *regexp.Regexp {
 // until takes the text before the next delimiter that has no backslash in front.
 func (p *sedParser) until(delimiter byte) string {
 	for i := 0; i < len(p.rest); i++ {
-		if p.rest[i] == delimiter {
+		switch p.rest[i] {
+		case delimiter:
 			text := p.rest[:i]
 			p.rest = p.rest[i+1:]
 			return text
-		} else if p.rest[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}
