@@ -1,9 +1,6 @@
 package admin
 
 import (
-	"strings"
-	"time"
-
 	"github.com/slotlab/slotlab/core/slot"
 )
 
@@ -85,14 +82,4 @@ func (m *manager) reunite(st stock) error {
 		m.awaitUp(n)
 	}
 	return m.gather(st.slot, st.richest(), without(st.holders(), st.richest()))
-}
-
-// awaitUp gives a node some seconds to report cluster_state:ok. If it does not, MIGRATE will say so.
-func (m *manager) awaitUp(n *node) {
-	for range 100 {
-		if info, err := n.do("CLUSTER", "INFO"); err != nil || strings.Contains(info.Text, "cluster_state:ok") {
-			return
-		}
-		m.Sleep(100 * time.Millisecond)
-	}
 }

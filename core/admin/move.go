@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/resp"
@@ -16,6 +17,7 @@ import (
 // go. The commands that close one slot travel with those that open the next, so a slot with a few keys
 // costs three round trips in place of eight.
 func (m *manager) moveSlots(source, target *node, slots []slot.Slot) error {
+	m.awaitUp(target)
 	var emptied []slot.Slot
 	for i, s := range slots {
 		target.setSlot(s, "IMPORTING", source.id)
@@ -37,6 +39,17 @@ func (m *manager) moveSlots(source, target *node, slots []slot.Slot) error {
 		return err
 	}
 	return m.finishMasters()
+}
+
+// awaitUp gives a node some seconds to report cluster_state:ok. One that has just joined refuses keys
+// for up to five, and a move that began then would stop with the slot open.
+func (m *manager) awaitUp(n *node) {
+	for range 100 {
+		if info, err := n.do("CLUSTER", "INFO"); err != nil || strings.Contains(info.Text, "cluster_state:ok") {
+			return
+		}
+		m.Sleep(100 * time.Millisecond)
+	}
 }
 
 // announce waits until owner has taken the slots, then queues that news for the other masters.
