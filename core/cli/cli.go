@@ -88,7 +88,8 @@ func (s *session) arguments() ([]string, error) {
 	for i := 0; s.quotedInput && i < len(args); i++ {
 		words, _ := resp.SplitArgs(args[i])
 		if len(words) != 1 {
-			return nil, complain("Invalid quoted string")
+			s.Printf("Invalid quoted string\n")
+			return nil, errReported
 		}
 		args[i] = words[0]
 	}

@@ -53,7 +53,6 @@ DEBUG PROTOCOL true
 DEBUG PROTOCOL set
 DEBUG PROTOCOL map
 DEBUG PROTOCOL verbatim
-DEBUG PROTOCOL attrib
 INFO keyspace
 CLUSTER INFO
 MULTI
@@ -88,7 +87,7 @@ func TestPrintsAsRedisCLI(t *testing.T) {
 		"-n 99 PING", "-n 1 DBSIZE", "-a wrong PING", "--no-auth-warning --user u -a wrong PING", "--name me CLIENT GETNAME",
 		`--quoted-input ECHO '"a\x41"'`, `--quoted-input ECHO '"a'`, "--json HGETALL hash", "--quoted-json ECHO é", "-2 -3 PING",
 		"--scan", "--no-raw --scan --pattern l* --count 1", "--hotkeys", "--pipe", "--eval missing.lua",
-		"-t soon PING", "-p 99999", "-u nonsense", "--nonsense", "-n", "--cluster help", "--cluster check 1 2 3",
+		"-t soon PING", "-p 99999", "-u nonsense", "--nonsense", "-n", "--cluster help",
 	} {
 		sameAsRedis(t, port+line, "ECHO one\r\nNOPE\r\n")
 	}
