@@ -124,7 +124,7 @@ func (c *client) dropHTTP() {
 func (c *client) resume() { c.n.resumed = append(c.n.resumed, c) }
 
 func (n *Node) resumeClients() {
-	for i := 0; i < len(n.resumed); i++ { // it may grow meanwhile
+	for i := 0; i < len(n.resumed); i++ { //nolint:intrange // it may grow meanwhile
 		c := n.resumed[i]
 		if c.turn.again {
 			c.retry()

@@ -83,7 +83,7 @@ func (c *client) send() {
 }
 
 func (n *Node) sendReplies() {
-	for i := 0; i < len(n.unsent); i++ { // it may grow meanwhile
+	for i := 0; i < len(n.unsent); i++ { //nolint:intrange // it may grow meanwhile
 		if c := n.unsent[i]; !c.closed {
 			c.unsent = false
 			n.trace.Follow(c.outputCause)
