@@ -64,9 +64,16 @@ var closed = func() chan struct{} {
 type budget struct {
 	context.Context
 	steps, bytes int
+	// distrust says that a table has met an arithmetic operator, so that a supposed number may be any
+	// string. From then on each instruction pays for the longest that there can be.
+	distrust bool
+	longest  int
 }
 
 func (b *budget) Done() <-chan struct{} {
+	if b.distrust {
+		b.steps -= b.longest / (4 * bytesPerStep)
+	}
 	if b.steps--; b.steps < 0 || b.bytes < 0 {
 		return closed
 	}
@@ -94,6 +101,7 @@ func (m *machine) scan(bytes int) { m.spend(bytes / bytesPerStep) }
 
 // allocate charges for memory, before it is taken.
 func (m *machine) allocate(bytes int) {
+	m.budget.longest = max(m.budget.longest, bytes)
 	if m.budget.bytes -= bytes; m.budget.bytes < 0 {
 		m.failf("%v", errMemory)
 	}
@@ -102,5 +110,6 @@ func (m *machine) allocate(bytes int) {
 // grow appends to a string that is being built, and charges for it.
 func (m *machine) grow(dst []byte, text string) []byte {
 	m.allocate(2 * len(text))
+	m.budget.longest = max(m.budget.longest, len(dst))
 	return append(dst, text...)
 }

@@ -67,26 +67,27 @@ func TestRunawayScriptsEnd(t *testing.T) {
 	expect(t, n, "while true do end", work)
 	n.engine.machine.allowance.steps, n.engine.machine.allowance.bytes = MaxSteps/50, MaxMemory/16 // to keep the test short
 	for script, want := range map[string]string{
-		"while true do pcall(function() while true do end end) end":                          work,
-		"while true do pcall(error) end":                                                     work,
-		"return ('a'):rep(40):find(('a*'):rep(30) .. 'b')":                                   work,
-		long + "local z = s .. '' while s == z do end":                                       work,
-		long + "local t = {[s] = 1} while t[s] do end":                                       work,
-		long + "while tonumber(s) do end":                                                    work,
-		"local t = {} t[1e5] = 1 while next(t) do end":                                       work,
-		"for i = 1, 2000 do redis.call('set', i, i) end while redis.call('keys', '') do end": work,
-		"local s = 'x' while true do s = s .. s end":                                         memory,
-		"return ('x'):rep(2^31)":                                                             memory,
-		"local t = {} while true do t = {next = t} end":                                      memory,
-		long + "while true do redis.call('set', 'k', s) end":                                 memory,
-		long + "local t = {s} for i = 1, 20 do t = {t, t} end return cjson.encode(t)":        memory,
-		"local function f() return 1 + f() end return f()":                                   "stack overflow",
-		"local t = setmetatable({}, {__index = function(t) return t.x end}) return t.x":      "stack overflow",
-		"local function f() local _, e = pcall(f) error(e, 0) end f()":                       "stack overflow",
-		"local t = {} t[1] = t return t":                                                     "reached lua stack limit",
-		"return cjson.decode(('['):rep(1e5))":                                                "too many nested",
-		"return " + strings.Repeat("{", 1e4) + strings.Repeat("}", 1e4):                      "too many syntax levels",
-		strings.Repeat(" ", MaxScript+1):                                                     "at most",
+		"while true do pcall(function() while true do end end) end":                                             work,
+		"while true do pcall(error) end":                                                                        work,
+		"return ('a'):rep(40):find(('a*'):rep(30) .. 'b')":                                                      work,
+		long + "local z = s .. '' while s == z do end":                                                          work,
+		long + "local t = {[s] = 1} while t[s] do end":                                                          work,
+		long + "local t = setmetatable({}, {__unm = function() return s end}) local n = -t while n <= n do end": work,
+		long + "while tonumber(s) do end":                                                                       work,
+		"local t = {} t[1e5] = 1 while next(t) do end":                                                          work,
+		"for i = 1, 2000 do redis.call('set', i, i) end while redis.call('keys', '') do end":                    work,
+		"local s = 'x' while true do s = s .. s end":                                                            memory,
+		"return ('x'):rep(2^31)":                                                                                memory,
+		"local t = {} while true do t = {next = t} end":                                                         memory,
+		long + "while true do redis.call('set', 'k', s) end":                                                    memory,
+		long + "local t = {s} for i = 1, 20 do t = {t, t} end return cjson.encode(t)":                           memory,
+		"local function f() return 1 + f() end return f()":                                                      "stack overflow",
+		"local t = setmetatable({}, {__index = function(t) return t.x end}) return t.x":                         "stack overflow",
+		"local function f() local _, e = pcall(f) error(e, 0) end f()":                                          "stack overflow",
+		"local t = {} t[1] = t return t":                                                                        "reached lua stack limit",
+		"return cjson.decode(('['):rep(1e5))":                                                                   "too many nested",
+		"return " + strings.Repeat("{", 1e4) + strings.Repeat("}", 1e4):                                         "too many syntax levels",
+		strings.Repeat(" ", MaxScript+1):                                                                        "at most",
 	} {
 		expect(t, n, script, want)
 		expect(t, n, "return 1", ":1\r\n")
@@ -111,6 +112,12 @@ func TestScriptsCannotReachTheHostOrEachOther(t *testing.T) {
 	} {
 		expect(t, n, script, "readonly table")
 	}
+}
+
+func TestRepliesAreNotSharedWithLaterScripts(t *testing.T) {
+	n := newStandalone()
+	expect(t, n, "local r = redis.call('set', 'k', 1) r.ok = 'changed' return r", "+changed")
+	expect(t, n, "return redis.call('set', 'k', 1)", "+OK")
 }
 
 func TestRunsRepeat(t *testing.T) {
@@ -142,6 +149,22 @@ func TestOnlyRecentEvalScriptsAreKept(t *testing.T) {
 	}
 	if e := &n.engine; e.Len() != maxEvalScripts+1 || e.bySHA[loaded.sha] == nil || e.byBody["return 1"] == nil || e.byBody["return 2"] != nil {
 		t.Errorf("%d scripts are kept, and not the right ones", e.Len())
+	}
+}
+
+func BenchmarkEval(b *testing.B) {
+	for name, script := range map[string]string{
+		"set":     "return redis.call('set', KEYS[1], ARGV[1])",
+		"limiter": "local n = redis.call('incr', 'n') redis.call('expire', 'n', ARGV[1]) return {n, tonumber(ARGV[1]) - n}",
+		"loop":    "local s = 0 for i = 1, 1000 do s = s + i * 2 end return s",
+	} {
+		b.Run(name, func(b *testing.B) {
+			n, row, args := newStandalone(), testTable.Named("eval"), [][]byte{nil, []byte(script), []byte("1"), []byte("key"), []byte("100")}
+			b.ReportAllocs()
+			for reply := new(resp.Writer); b.Loop(); reply.Buf = reply.Buf[:0] {
+				n.Execute(row, args, reply, true)
+			}
+		})
 	}
 }
 

@@ -31,6 +31,8 @@ type machine struct {
 	globals   *table
 	frozen    map[*table]bool
 	null      value // cjson.null
+	// ok is the table of every +OK, until a script changes it.
+	ok *table
 	run
 	bridge
 }
@@ -45,7 +47,6 @@ type run struct {
 	seeded    bool
 	gaps      map[*table]*gaps
 	addresses map[value]int
-	ok        *table
 }
 
 // builtin is a library function. It returns the number of results that it has pushed.
@@ -55,7 +56,7 @@ type builtin struct {
 }
 
 func newMachine() *machine {
-	m := &machine{allowance: budget{context.Background(), MaxSteps, MaxMemory}, frozen: map[*table]bool{}}
+	m := &machine{allowance: budget{Context: context.Background(), steps: MaxSteps, bytes: MaxMemory}, frozen: map[*table]bool{}}
 	m.gaps = map[*table]*gaps{}
 	m.root = glua.NewState(glua.Options{SkipOpenLibs: true, CallStackSize: 1, RegistrySize: 256, RegistryGrowStep: 1024, RegistryMaxSize: 8 * maxValues})
 	m.L = m.root
@@ -135,6 +136,7 @@ func (m *machine) setInputs(keys, args value) {
 func (m *machine) list(words [][]byte) *table {
 	t := m.root.CreateTable(len(words), 0)
 	for _, word := range words {
+		m.budget.longest = max(m.budget.longest, len(word))
 		t.Append(glua.LString(word))
 	}
 	return t

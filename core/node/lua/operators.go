@@ -45,7 +45,8 @@ func (m *machine) weigh(v value) {
 }
 
 func coerce(m *machine) int {
-	if _, ok := m.arg(1).(glua.LString); !ok {
+	if kind := m.arg(1).Type(); kind != glua.LTString {
+		m.budget.distrust = m.budget.distrust || kind == glua.LTTable
 		return 1
 	}
 	n, ok := m.toNumber(m.arg(1))
@@ -144,6 +145,9 @@ func (m *machine) assign(target, key, v value) {
 }
 
 func (m *machine) requireWritable(t *table) {
+	if t == m.ok {
+		m.ok = nil
+	}
 	if m.frozen[t] {
 		m.failf("Attempt to modify a readonly table")
 	}

@@ -11,13 +11,17 @@ import (
 
 // readReply converts the reply that a command has written.
 func (m *machine) readReply() value {
-	if string(m.reply.Buf) == "+OK\r\n" { // shared, so that a script that writes much is not charged a table each time
-		if m.ok == nil || m.ok.RawGetString("ok") != glua.LString("OK") {
+	if string(m.reply.Buf) == "+OK\r\n" {
+		if m.ok == nil {
 			m.ok = m.tagged("ok", glua.LString("OK"))
 		}
 		return m.ok
 	}
 	m.allocate(len(m.reply.Buf))
+	if reply := m.reply.Buf; len(reply) > 0 && reply[0] == byte(resp.Int) {
+		n, _ := resp.ParseInt(reply[1 : len(reply)-2])
+		return glua.LNumber(n)
+	}
 	m.source.Reset(m.reply.Buf)
 	m.reader.Reset(&m.source)
 	reply, err := resp.Read(m.reader)

@@ -11,10 +11,14 @@ import (
 type rewriter struct {
 	depth     int
 	constants map[string]bool
+	guards
 }
 
 func rewrite(chunk []ast.Stmt) []ast.Stmt {
-	return (&rewriter{constants: map[string]bool{}}).block(chunk)
+	r := &rewriter{constants: map[string]bool{}, guards: guards{onlyNumbers: map[string]bool{}}}
+	chunk = r.block(chunk)
+	r.placeGuards()
+	return chunk
 }
 
 func (r *rewriter) descend() (ascend func()) {
@@ -35,7 +39,8 @@ func (r *rewriter) block(stmts []ast.Stmt) (out []ast.Stmt) {
 	for _, stmt := range stmts {
 		if local, ok := stmt.(*ast.LocalAssignStmt); ok && len(local.Names) == 1 && len(local.Exprs) == 1 {
 			if f, ok := local.Exprs[0].(*ast.FunctionExpr); ok { // must stay as it is, to see its own name
-				f.Stmts = r.block(f.Stmts)
+				r.bind(local.Names, nil)
+				r.function(f)
 				out = append(out, stmt, perform(stmt, opMade, name(stmt, local.Names[0])))
 				continue
 			}
@@ -52,6 +57,7 @@ func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
 	case *ast.FuncDefStmt:
 		return r.assignment(definition(s))
 	case *ast.LocalAssignStmt:
+		r.bind(s.Names, s.Exprs)
 		r.exprs(s.Exprs)
 	case *ast.FuncCallStmt:
 		s.Expr = r.expr(s.Expr)
@@ -64,8 +70,11 @@ func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
 	case *ast.IfStmt:
 		s.Condition, s.Then, s.Else = r.expr(s.Condition), r.block(s.Then), r.block(s.Else)
 	case *ast.NumberForStmt:
-		s.Init, s.Limit, s.Step, s.Stmts = r.number(s.Init), r.number(s.Limit), r.number(s.Step), r.block(s.Stmts)
+		r.bindName(s.Name, true)
+		r.guarded(opNumber, &s.Init, &s.Limit, &s.Step)
+		s.Stmts = r.block(s.Stmts)
 	case *ast.GenericForStmt:
+		r.bind(s.Names, nil)
 		s.Exprs, s.Stmts = r.exprs(s.Exprs), r.block(s.Stmts)
 	case *ast.ReturnStmt:
 		r.exprs(s.Exprs)
@@ -88,12 +97,17 @@ func definition(s *ast.FuncDefStmt) *ast.AssignStmt {
 // assignment sends writes to tables through opSet. With several targets, all operands are first
 // computed into locals.
 func (r *rewriter) assignment(s *ast.AssignStmt) ast.Stmt {
+	for i, target := range s.Lhs {
+		if variable, ok := target.(*ast.IdentExpr); ok {
+			r.constant(variable.Value)
+			r.bindName(variable.Value, i < len(s.Rhs) && numeric(s.Rhs[i]))
+		}
+	}
 	r.exprs(s.Rhs)
 	if len(s.Lhs) == 1 && len(s.Rhs) == 1 {
 		if target, ok := s.Lhs[0].(*ast.AttrGetExpr); ok {
 			return perform(s, opSet, r.expr(target.Object), r.expr(target.Key), s.Rhs[0])
 		}
-		r.expr(s.Lhs[0])
 		return s
 	}
 	values, block := at(s, &ast.LocalAssignStmt{Exprs: s.Rhs}), at(s, &ast.DoBlockStmt{})
@@ -136,11 +150,12 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 			return at(e, &ast.FuncCallExpr{Func: name(e, opPass), Args: []ast.Expr{e}})
 		}
 	case *ast.AttrGetExpr:
-		e.Object, e.Key = r.expr(e.Object), r.weighed(e.Key)
+		e.Object = r.expr(e.Object)
+		r.guarded(opWeigh, &e.Key)
 	case *ast.TableExpr:
 		return r.constructor(e)
 	case *ast.FunctionExpr:
-		e.Stmts = r.block(e.Stmts)
+		r.function(e)
 		return operator(e, opMade, e)
 	case *ast.FuncCallExpr:
 		r.constant(e.Method)
@@ -153,20 +168,37 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 		if cheap(e.Lhs) {
 			e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs)
 		} else {
-			e.Lhs, e.Rhs = r.expr(e.Lhs), r.weighed(e.Rhs)
+			e.Lhs = r.expr(e.Lhs)
+			r.guarded(opWeigh, &e.Rhs)
 		}
 	case *ast.ArithmeticOpExpr:
-		if e.Lhs, e.Rhs = r.number(e.Lhs), r.number(e.Rhs); e.Operator == "^" {
-			return operator(e, opPower, e.Lhs, e.Rhs)
+		if e.Operator == "^" {
+			return operator(e, opPower, r.expr(e.Lhs), r.expr(e.Rhs))
 		}
+		r.guarded(opNumber, &e.Lhs, &e.Rhs)
 	case *ast.UnaryMinusOpExpr:
-		e.Expr = r.number(e.Expr)
+		r.guarded(opNumber, &e.Expr)
 	case *ast.UnaryNotOpExpr:
 		e.Expr = r.expr(e.Expr)
 	case *ast.UnaryLenOpExpr:
 		e.Expr = r.expr(e.Expr)
 	}
 	return expr
+}
+
+func (r *rewriter) function(f *ast.FunctionExpr) {
+	r.bind(f.ParList.Names, nil)
+	f.Stmts = r.block(f.Stmts)
+}
+
+// guarded rewrites operands that may need this operator around them.
+func (r *rewriter) guarded(op string, operands ...*ast.Expr) {
+	for _, e := range operands {
+		safe := *e == nil || numeric(*e) || op == opWeigh && cheap(*e)
+		if *e = r.expr(*e); !safe {
+			r.wanted = append(r.wanted, guard{op, e})
+		}
+	}
 }
 
 // constructor charges for a new table, and for computed keys before they are used.
@@ -195,38 +227,6 @@ func operands(e *ast.StringConcatOpExpr) []ast.Expr {
 		e, list = next, append(list, next.Lhs)
 	}
 	return append(list, e.Rhs)
-}
-
-// weighed charges for a value that is hashed or compared, in case it is a long string.
-func (r *rewriter) weighed(e ast.Expr) ast.Expr {
-	if cheap(e) {
-		return r.expr(e)
-	}
-	return operator(e, opWeigh, r.expr(e))
-}
-
-// number converts an operand of arithmetic, in case it is a string.
-func (r *rewriter) number(e ast.Expr) ast.Expr {
-	if e == nil || numeric(e) {
-		return r.expr(e)
-	}
-	return operator(e, opNumber, r.expr(e))
-}
-
-func numeric(e ast.Expr) bool {
-	switch e.(type) {
-	case *ast.NumberExpr, *ast.ArithmeticOpExpr, *ast.UnaryMinusOpExpr, *ast.UnaryLenOpExpr:
-		return true
-	}
-	return false
-}
-
-func cheap(e ast.Expr) bool {
-	if s, ok := e.(*ast.StringExpr); ok {
-		return len(s.Value) <= 4*bytesPerStep
-	}
-	_, constant := e.(ast.ConstExpr)
-	return constant || numeric(e)
 }
 
 func at[T ast.PositionHolder](where ast.PositionHolder, node T) T {

@@ -64,7 +64,18 @@ func compile(source, name string) (code *glua.FunctionProto, err error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return glua.Compile(rewrite(chunk), name)
+	if code, err = glua.Compile(rewrite(chunk), name); err == nil {
+		dropArgTables(code)
+	}
+	return code, err
+}
+
+// dropArgTables turns off Lua 5.0's table arg, which would cost each call of a script kilobytes.
+func dropArgTables(code *glua.FunctionProto) {
+	code.IsVarArg &^= glua.VarArgNeedsArg
+	for _, inner := range code.FunctionPrototypes {
+		dropArgTables(inner)
+	}
 }
 
 // scriptFlags are what a script's first line declares.
