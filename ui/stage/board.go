@@ -108,12 +108,14 @@ func (p *picture) clientBox(c *client) g.Node {
 		svg.Rect("face", c.box, min(11, c.box.W/3)), lines, progressBar(c))
 }
 
-// clientTitle is the program with the one flag that matters here, unless several terminals need telling apart.
+// clientTitle is the client program, with the one flag that matters here, or else the client's name.
 func (p *picture) clientTitle(c *client) string {
 	fields := strings.Fields(c.Command)
-	if c.App || len(fields) == 0 || !strings.HasSuffix(fields[0], "-cli") {
+	start := slices.IndexFunc(fields, func(field string) bool { return strings.HasSuffix(field, "-cli") })
+	if c.App || start < 0 {
 		return p.Words.Name(c.Name)
 	}
+	fields = fields[start:]
 	for i, field := range fields {
 		if field == "-c" {
 			return fields[0] + " -c"

@@ -25,14 +25,16 @@ type tier struct {
 	font                        svg.Font
 	// gap lies between the nodes of a shard, pad around them, head above them and gutter between shards.
 	gap, pad, head, gutter float64
+	// single says that it is too dense for more than one row of shards.
+	single bool
 }
 
 var tiers = []tier{
 	{form: card, narrow: 200, wide: 250, height: 84, extra: 136, font: svg.Font{Size: 17, Mono: true, Bold: true}, gap: 44, pad: 13, gutter: 24},
-	{form: card, narrow: 196, wide: 250, height: 72, extra: 132, font: svg.Font{Size: 16, Mono: true, Bold: true}, gap: 30, pad: 9, gutter: 12},
+	{form: card, narrow: 196, wide: 250, height: 72, extra: 132, font: svg.Font{Size: 16, Mono: true, Bold: true}, gap: 27, pad: 8, gutter: 12},
 	{form: tile, narrow: 96, wide: 210, height: 50, extra: 40, font: svg.Font{Size: 15, Mono: true, Bold: true}, gap: 28, pad: 8, gutter: 12},
 	{form: tile, narrow: 88, wide: 190, height: 42, extra: 36, font: svg.Font{Size: 14, Mono: true, Bold: true}, gap: 18, pad: 4, gutter: 5},
-	{form: tile, narrow: 88, wide: 190, height: 35, extra: 36, font: svg.Font{Size: 13, Mono: true, Bold: true}, gap: 12, pad: 2, gutter: 5},
+	{form: tile, narrow: 88, wide: 190, height: 35, extra: 36, font: svg.Font{Size: 13, Mono: true, Bold: true}, gap: 12, pad: 2, gutter: 5, single: true},
 	{form: chip, narrow: 48, wide: 100, height: 28, extra: 12, font: svg.Font{Size: 13, Mono: true}, gap: 10, pad: 5, head: 18, gutter: 8},
 	{form: chip, narrow: 44, wide: 80, height: 20, extra: 7, font: svg.Font{Size: 12, Mono: true}, gap: 3, pad: 3, head: 15, gutter: 3},
 	dots(22, 15), dots(16, 15), dots(12, 15), dots(16, 0), dots(12, 0), dots(9, 0), dots(7, 0), dots(5, 0), dots(4, 0), dots(3, 0), dots(2, 0), dots(1, 0),
@@ -114,7 +116,7 @@ func (p *picture) chooseGrid(area svg.Box) (g grid) {
 		}
 		for depth := deepest; depth > 0; depth = depth * 2 / 3 {
 			g = grid{tier: t, width: width, depth: depth}
-			if g.flow(p.shards, area.W) && g.height() <= area.H {
+			if g.flow(p.shards, area.W) && g.height() <= area.H && (!t.single || len(g.rows) == 1) {
 				return g
 			}
 			if t.form >= tile {

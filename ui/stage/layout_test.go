@@ -112,7 +112,7 @@ func (e *element) box() svg.Box {
 }
 
 func TestNodesShrinkAsTheClusterGrows(t *testing.T) {
-	for masters, want := range map[int]form{3: card, 7: tile, 50: chip, 150: dot} {
+	for masters, want := range map[int]form{3: card, 7: tile, 30: chip, 150: dot} {
 		if got := compose(cluster(masters, 1).world, nil, Scene{}, rooms[1]).form; got != want {
 			t.Errorf("%d shards have form %d, want %d", masters, got, want)
 		}

@@ -39,7 +39,7 @@ func (p *picture) route(from, to string, t track) (svg.Route, bool) {
 // descend leads from a client to a node. Earlier tracks lie further out, so that none cross.
 func (p *picture) descend(c *client, m *member, t track) svg.Route {
 	side := math.Copysign(1, m.box.Centre().X-c.box.Centre().X-1)
-	x := m.box.Centre().X - side*t.offset()*max(4, m.box.W*0.3)
+	x := m.box.Centre().X - side*t.offset()*max(4, min(m.box.W*0.3, c.box.W/2-10))
 	end := []svg.Point{at(x, m.box.Y)}
 	if m.row > 0 && p.form != dot {
 		y := m.box.Centre().Y - t.offset()*m.box.H/5
