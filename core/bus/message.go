@@ -80,6 +80,9 @@ type Message struct {
 
 	// Cause is the trace event that gave the sender its role and slots. It is not on the wire.
 	Cause uint64 `json:"-"`
+	// Disposable is the exception to immutability: only the one receiver has this value, and may reuse
+	// it. A host must not look at a message after handing it over.
+	Disposable bool `json:"-"`
 }
 
 // Node is a node's ID and address. It is immutable, so tables and messages share one copy.

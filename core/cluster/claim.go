@@ -46,10 +46,10 @@ func (p *Peer) holds(slots *slot.Set) bool {
 
 // onReplicaRole handles a sender that says that it is a replica. It reports whether to believe it.
 func (c *Cluster) onReplicaRole(sender *Peer, m *bus.Message) bool {
-	if sender.master != nil && sender.master.ID() == m.Master {
-		return true
+	master := sender.master
+	if master == nil || master.ID() != m.Master {
+		master = c.Lookup(m.Master)
 	}
-	master := c.Lookup(m.Master)
 	if master == sender || sender.IsMaster() && !c.onDemotion(sender, master, m.ConfigEpoch) {
 		return false
 	}

@@ -91,7 +91,8 @@ type Stats struct {
 func newCluster(h host.Host, node Node, cfg *config.Config, now clock.Time) *Cluster {
 	return &Cluster{
 		host: h, node: node, cfg: cfg, rand: h.Rand(), trace: h.Trace(), now: now, dropped: -1,
-		state: state{down: trace.JustStarted, started: now, stale: true}, census: census{stale: true},
+		firstDials: now.Add(time.Microsecond), // so that nodes that start together are all listening
+		state:      state{down: trace.JustStarted, started: now, stale: true}, census: census{stale: true},
 	}
 }
 

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/slotlab/slotlab/core/bus"
@@ -12,12 +13,12 @@ import (
 // clockSkew is how far ahead of our clock a gossiped time may be.
 const clockSkew = 500 * time.Millisecond
 
-// gossipFor picks a tenth of the table, and every suspect: a majority must hear of those before their
+// appendGossip picks a tenth of the table, and every suspect: a majority must hear of those before their
 // reports expire. IDs are random, so rows that lie side by side are as fair a sample as any.
-func (c *Cluster) gossipFor(to *Peer) []bus.Gossip {
+func (c *Cluster) appendGossip(gossip []bus.Gossip, to *Peer) []bus.Gossip {
 	size := len(c.peers)
 	wanted, suspects := max(0, min(max(3, size/10), size-2)), c.count().suspects
-	gossip := make([]bus.Gossip, 0, wanted+len(suspects))
+	gossip = slices.Grow(gossip, wanted+len(suspects))
 	for left, row := size, c.rand.IntN(size); left > 0 && len(gossip) < wanted; left, row = left-1, row+1 {
 		if row == size {
 			row = 0

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/slotlab/slotlab/core/bus"
@@ -166,16 +167,28 @@ func (c *Cluster) announce(peers []*Peer) {
 	}
 }
 
+// spareHeartbeats are those that simulated nodes have finished with. An idle cluster of 1,000 nodes
+// would otherwise make 70 MB of garbage a second.
+var spareHeartbeats = sync.Pool{New: func() any { return new(bus.Message) }}
+
 func (c *Cluster) heartbeat(t bus.Type, to *Peer) *bus.Message {
-	m := c.header(t)
-	m.Gossip, m.Labels, m.Bans = c.gossipFor(to), c.me.labels, c.bansToSpread()
+	m := spareHeartbeats.Get().(*bus.Message)
+	gossip := c.appendGossip(m.Gossip[:0], to)
+	c.fillHeader(m, t)
+	m.Gossip, m.Labels, m.Bans = gossip, c.me.labels, c.bansToSpread()
 	return m
 }
 
-// header says who we are. A replica speaks for its master's slots.
 func (c *Cluster) header(t bus.Type) *bus.Message {
+	m := new(bus.Message)
+	c.fillHeader(m, t)
+	return m
+}
+
+// fillHeader says who we are. A replica speaks for its master's slots.
+func (c *Cluster) fillHeader(m *bus.Message, t bus.Type) {
 	me, head := c.me, c.me.head()
-	m := &bus.Message{
+	*m = bus.Message{
 		Type: t, Sender: c.sender, Flags: me.flags, Offset: c.node.Offset(),
 		CurrentEpoch: c.currentEpoch, ConfigEpoch: head.configEpoch, Slots: head.slots,
 		Down: c.state.down != "", Paused: c.manual.replica != nil,
@@ -183,5 +196,4 @@ func (c *Cluster) header(t bus.Type) *bus.Message {
 	if head != me {
 		m.Master = head.ID()
 	}
-	return m
 }

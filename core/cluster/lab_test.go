@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/lab"
 	"github.com/slotlab/slotlab/core/rng"
 	"github.com/slotlab/slotlab/core/scenario"
@@ -125,20 +124,16 @@ func BenchmarkIdle(b *testing.B) {
 	for _, nodes := range []int{6, 100, 1000} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
 			r := newRun(b, 1, fmt.Sprintf("lab up --masters %d --node-timeout 15000", nodes/2), "sleep 8")
-			start := r.Now()
 			r.events, r.Tracer().Sink = nil, func(*trace.Event) {}
 			for b.Loop() {
 				r.RunUntil(r.Now().Add(time.Second))
 			}
-			report(b, r.Now(), start)
+			var memory runtime.MemStats
+			runtime.GC()
+			runtime.ReadMemStats(&memory)
+			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "virtual-s/s")
+			b.ReportMetric(float64(memory.HeapAlloc)/1e6, "live-MB")
+			b.ReportMetric(float64(memory.Sys)/1e6, "peak-MB")
 		})
 	}
-}
-
-func report(b *testing.B, now, start clock.Time) {
-	var memory runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&memory)
-	b.ReportMetric(now.Sub(start).Seconds()/b.Elapsed().Seconds(), "virtual-s/s")
-	b.ReportMetric(float64(memory.HeapAlloc)/1e6, "live-MB")
 }

@@ -53,7 +53,11 @@ func (l *link) Opened() {
 	l.c.greet(l.peer)
 }
 
-func (l *link) Received(m *bus.Message) { l.c.receive(l, m) }
+func (l *link) Received(m *bus.Message) {
+	if l.c.receive(l, m); m.Disposable {
+		spareHeartbeats.Put(m)
+	}
+}
 
 func (l *link) Drained() {}
 
@@ -124,6 +128,8 @@ func (c *Cluster) flush() {
 		c.trace.Follow(e.cause)
 		if c.trace.On() && (!e.routine || c.trace.Heartbeats()) {
 			c.traceSent(e)
+		} else if e.routine {
+			e.message.Disposable = true
 		}
 		e.conn.Send(e.message)
 		c.enforceBufferLimit(e.link)

@@ -39,8 +39,8 @@ func Open(h host.Host, node Node, cfg *config.Config, now clock.Time) (*Cluster,
 	return c, c.Save()
 }
 
-// greetedNodes is the largest generated cluster whose links open with a ping, as all others do. In
-// one of 1,000 nodes that would be two million messages in the first instant.
+// greetedNodes is the largest generated cluster whose links open at once and with a ping. In one of
+// 1,000 nodes that would be a million dials and two million messages in the first instant.
 const greetedNodes = 32
 
 // Join starts the node with this ID as a member of a cluster that has been running for a while. The
@@ -61,7 +61,7 @@ func Join(h host.Host, node Node, cfg *config.Config, now clock.Time, listing *L
 		}
 	}
 	if len(c.peers) > greetedNodes {
-		c.watch.quietUntil = now.Add(time.Second)
+		c.watch.quietUntil, c.firstDials = now.Add(time.Second), clock.Never
 	}
 	c.claimCause, c.state.started, c.state.down = c.trace.Cause(), 0, ""
 	c.Configure()
@@ -166,7 +166,6 @@ func (c *Cluster) Start() {
 	if master := c.me.master; master != nil && master.reachable() {
 		c.node.Follow(master.node.IP, master.node.Port)
 	}
-	c.firstDials = c.now.Add(time.Microsecond) // so that nodes that start together are all listening
 }
 
 func (c *Cluster) dialAll() {

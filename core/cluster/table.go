@@ -164,7 +164,7 @@ func (c *Cluster) markMaster(p *Peer) {
 }
 
 func (c *Cluster) markReplica(p *Peer) {
-	if !p.IsReplica() {
+	if p.IsMaster() || !p.IsReplica() {
 		p.flags = p.flags&^(bus.Master|bus.MigrateTo) | bus.Replica
 		c.recount()
 		c.mustSave(soon)
