@@ -116,7 +116,6 @@ func (c *client) configRewrite(call *command.Call) {
 func (c *client) configResetStat(call *command.Call) {
 	n := c.n
 	n.stats, n.db.Env.Hits, n.db.Env.Misses = stats.Stats{}, 0, 0
-	n.resetClusterStats()
 	n.resetReplicationStats()
 	call.Reply.OK()
 }
