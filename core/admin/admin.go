@@ -119,9 +119,9 @@ func (m *manager) confirm(question string) bool {
 	return m.agrees(question + " (type 'yes' to accept): ")
 }
 
-// advance counts one slot of the job.
-func (m *manager) advance() {
-	if m.done++; m.Progress != nil && m.done <= m.total {
+// advance counts slots of the job as done.
+func (m *manager) advance(slots int) {
+	if m.done += slots; m.Progress != nil && m.done <= m.total {
 		m.Progress(m.Command, m.done, m.total)
 	}
 }

@@ -75,7 +75,7 @@ func (m *manager) cover(kind covering, group []stock) error {
 // reunite brings the keys of a slot that has just been covered to its owner.
 func (m *manager) reunite(st stock) error {
 	if len(st.keys) < 2 {
-		m.advance()
+		m.advance(1)
 		return nil
 	}
 	for _, n := range st.holders() {

@@ -96,7 +96,7 @@ func (m *manager) closeSlot(s slot.Slot, nodes ...*node) error {
 	for _, n := range nodes {
 		n.close(s)
 	}
-	m.advance()
+	m.advance(1)
 	return m.finishMasters()
 }
 
@@ -148,16 +148,14 @@ func (m *manager) drain(s slot.Slot, source, owner *node) error {
 	} else {
 		source.setSlot(s, "IMPORTING", owner.id)
 	}
-	return m.moveKeys(s, source, owner)
+	return m.moveKeys([]slot.Slot{s}, source, owner)
 }
 
 // assign gives slots to owner under a new epoch, which makes its claim win, and tells the other masters.
 // None of those may still claim one of the slots and have keys of it.
 func (m *manager) assign(owner *node, slots ...slot.Slot) error {
 	for batch := range slices.Chunk(slots, slotsPerPipeline) {
-		for _, s := range batch {
-			owner.setSlot(s, "NODE", owner.id)
-		}
+		owner.setSlots(batch, "NODE", owner.id)
 		owner.send("CLUSTER", "BUMPEPOCH")
 		if err := m.announce(owner, batch); err != nil {
 			return err

@@ -12,28 +12,27 @@ import (
 	"github.com/slotlab/slotlab/core/slot"
 )
 
-// moveSlots migrates slots one at a time, with the commands that redis-cli sends. The target always
-// acts first: it imports before the source sends anyone there, and owns the slot before the source lets
-// go. The commands that close one slot travel with those that open the next, so a slot with a few keys
-// costs three round trips in place of eight.
+// moveSlots migrates slots, a window of them at a time, with the commands that redis-cli sends. The
+// target always acts first: it imports before the source sends anyone there, and owns a slot before the
+// source lets go. The commands that close one window travel with those that open the next.
 func (m *manager) moveSlots(source, target *node, slots []slot.Slot) error {
 	m.awaitUp(target)
 	var emptied []slot.Slot
-	for i, s := range slots {
-		target.setSlot(s, "IMPORTING", source.id)
+	for window := range slices.Chunk(slots, min(max(m.Window, 1), slotsPerPipeline)) {
+		target.setSlots(window, "IMPORTING", source.id)
 		if err := m.announce(target, emptied); err != nil {
 			return err
 		}
-		source.setSlot(s, "MIGRATING", target.id)
-		if err := m.moveKeys(s, source, target); err != nil {
+		source.setSlots(window, "MIGRATING", target.id)
+		if err := m.moveKeys(window, source, target); err != nil {
 			return err
 		}
 		if err := m.finishMasters(); err != nil {
 			return err
 		}
-		target.setSlot(s, "NODE", target.id)
-		emptied = slots[i : i+1]
-		m.advance()
+		target.setSlots(window, "NODE", target.id)
+		emptied = window
+		m.advance(len(window))
 	}
 	if err := m.announce(target, emptied); err != nil {
 		return err
@@ -88,20 +87,38 @@ func refusedWith(err error, text string) bool {
 	return strings.Contains(string(refusal), text)
 }
 
-// moveKeys empties an open slot on the source, after the commands that are queued there.
-func (m *manager) moveKeys(s slot.Slot, source, target *node) error {
+// moveKeys empties open slots on the source, after the commands that are queued there.
+func (m *manager) moveKeys(slots []slot.Slot, source, target *node) error {
+	for _, s := range slots {
+		source.send(m.listing(s)...)
+	}
+	replies, err := source.collect()
+	for i, batch := range replies[len(replies)-len(slots):] {
+		if err == nil {
+			err = m.emptySlot(slots[i], batch, source, target)
+		}
+	}
+	return err
+}
+
+func (m *manager) listing(s slot.Slot) []string {
+	return []string{"CLUSTER", "GETKEYSINSLOT", digits(s), digits(max(m.Pipeline, 1))}
+}
+
+// emptySlot shows its progress: a rebalance by the slot, all else by the key.
+func (m *manager) emptySlot(s slot.Slot, batch resp.Value, source, target *node) error {
 	if m.Command == "rebalance" {
 		m.Printf("#")
-		return m.migrateAll(s, source, target, "")
+		return m.migrateAll(s, batch, source, target, "")
 	}
 	m.Printf("Moving slot %d from %s to %s: ", s, source, target)
 	defer m.Printf("\n")
-	return m.migrateAll(s, source, target, ".")
+	return m.migrateAll(s, batch, source, target, ".")
 }
 
-func (m *manager) migrateAll(s slot.Slot, source, target *node, markPerKey string) error {
-	list := []string{"CLUSTER", "GETKEYSINSLOT", digits(s), digits(max(m.Pipeline, 1))}
-	batch, err := source.do(list...)
+// migrateAll starts with a batch of keys that is already known, and asks for the next with each MIGRATE.
+func (m *manager) migrateAll(s slot.Slot, batch resp.Value, source, target *node, markPerKey string) (err error) {
+	list := m.listing(s)
 	for err == nil && len(batch.Elems) > 0 {
 		keys := texts(batch.Elems)
 		source.send(m.migration(target, keys)...)

@@ -96,6 +96,12 @@ func (n *node) setSlot(s slot.Slot, state ...string) {
 	n.send(append([]string{"CLUSTER", "SETSLOT", digits(s)}, state...)...)
 }
 
+func (n *node) setSlots(slots []slot.Slot, state ...string) {
+	for _, s := range slots {
+		n.setSlot(s, state...)
+	}
+}
+
 func digits[N ~int | ~uint16](n N) string { return strconv.Itoa(int(n)) }
 
 func (n *node) isMaster() bool { return n.master == "" && !n.flags.Has(bus.Replica) }

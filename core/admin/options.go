@@ -16,6 +16,8 @@ type Options struct {
 	From, To, MasterID        string
 	Weights                   []string
 	Threshold                 float64
+	// Window is how many slots are open at a time. redis-cli has no such flag, and opens one.
+	Window int
 	// Timeout is MIGRATE's, in milliseconds.
 	Timeout int
 

@@ -63,6 +63,7 @@ func init() {
 		{"--pipe-timeout", "seconds", "How long --pipe waits for a reply (default 30).", span(func(o *options) *time.Duration { return &o.pipeTimeout })},
 		{"--eval", "file", "Run a Lua script. Then come: keys , arguments", text(func(o *options) *string { return &o.script })},
 		{"--cluster", "command", "Manage a cluster. See --cluster help.", text(func(o *options) *string { return &o.cluster.Command })},
+		{"--cluster-window", "slots", "Move so many slots at a time. Only slotlab has this.", number(func(o *options) *int { return &o.cluster.Window })},
 		{"--verbose", "", "Make --cluster say more.", on(func(o *options) *bool { return &o.cluster.Verbose })},
 		{"--version", "", "Print the version.", mode((*session).printVersion)},
 		{"-v", "", "", mode((*session).printVersion)},

@@ -8,6 +8,7 @@ import (
 )
 
 func cliCommand(args []string) int {
-	p := console.Process(tcp.Env(), append([]string{"redis-cli"}, args...), node.Commands())
-	return cli.Program(node.Commands())(p)
+	// A real node writes nodes.conf after each round of SETSLOT, so moving slots together saves most of the time.
+	args = append([]string{"redis-cli", "--cluster-window", "16"}, args...)
+	return cli.Program(node.Commands())(console.Process(tcp.Env(), args, node.Commands()))
 }
