@@ -42,7 +42,7 @@ func (s *Script) Update(played *Script) {
 func (s *Script) matches(played *Script, i int) bool {
 	in := s.Inputs[i]
 	// An input with an exact time may be typed ahead, while no prompt shows.
-	samePrompt := in.Prompt == played.Inputs[i].Prompt || in.At != 0
+	samePrompt := in.Prompt == played.Inputs[i].Prompt || in.At != 0 || in.Interrupt
 	return samePrompt && Matches(s.Steps[i].Output, played.Steps[i].Output)
 }
 

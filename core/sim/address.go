@@ -18,13 +18,24 @@ type listener struct {
 // Publish makes a container's port reachable at another address, as `docker run -p` does. The
 // container's own address is then out of the clients' reach.
 func (s *Sim) Publish(public, private netip.AddrPort) {
-	s.machine(public.Addr())
 	s.machine(private.Addr()).private = true
-	s.forwards[public] = private
+	s.Forward(public, private)
 }
+
+// Forward sends connections for one address on to another, while no node listens on the first.
+func (s *Sim) Forward(from, to netip.AddrPort) {
+	s.machine(from.Addr())
+	s.forwards[from] = to
+}
+
+// HasMachine reports whether an address leads anywhere.
+func (s *Sim) HasMachine(ip netip.Addr) bool { return s.machines[ip] != nil }
 
 // Target returns the address that a connection to addr really ends at.
 func (s *Sim) Target(addr netip.AddrPort) netip.AddrPort {
+	if p := s.listeners[addr].process; p != nil && !p.ended {
+		return addr
+	}
 	if private, ok := s.forwards[addr]; ok && s.listeners[private].process != nil {
 		return private
 	}

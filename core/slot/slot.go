@@ -37,20 +37,28 @@ func Hashed[K Key](key K) (start, end int) {
 // CRC16 is the XMODEM checksum, which Redis Cluster hashes keys with.
 func CRC16[K Key](data K) uint16 {
 	var crc uint16
+	t := &crcTables
+	// Four bytes at a time, since their look-ups do not wait for each other.
+	for ; len(data) >= 4; data = data[4:] {
+		crc = t[3][byte(crc>>8)^data[0]] ^ t[2][byte(crc)^data[1]] ^ t[1][data[2]] ^ t[0][data[3]]
+	}
 	for i := range len(data) {
-		crc = crc<<8 ^ crcTable[byte(crc>>8)^data[i]]
+		crc = crc<<8 ^ t[0][byte(crc>>8)^data[i]]
 	}
 	return crc
 }
 
-var crcTable = func() (table [256]uint16) {
+// crcTables[n][b] is the checksum of the byte b followed by n zeros.
+var crcTables = func() (tables [4][256]uint16) {
 	const polynomial = 0x1021
-	for i := range table {
-		crc := uint16(i) << 8
-		for range 8 {
-			crc = crc<<1 ^ crc>>15*polynomial
+	for b := range 256 {
+		crc := uint16(b) << 8
+		for n := range tables {
+			for range 8 {
+				crc = crc<<1 ^ crc>>15*polynomial
+			}
+			tables[n][b] = crc
 		}
-		table[i] = crc
 	}
-	return table
+	return tables
 }()
