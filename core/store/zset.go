@@ -65,6 +65,11 @@ func (z *ZSet) Score(name []byte) (float64, bool) {
 
 // Search returns the first rank whose member is past some point, or Len.
 func (z *ZSet) Search(past func(Member) bool) int {
+	if z.Len() == 0 || !past(z.Ranked(z.Len()-1)) { // as when a range is open at the top
+		return z.Len()
+	} else if past(z.Ranked(0)) {
+		return 0
+	}
 	return sort.Search(z.Len(), func(rank int) bool { return past(z.Ranked(rank)) })
 }
 

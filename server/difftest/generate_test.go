@@ -140,6 +140,8 @@ func undefined(row *command.Command, args []string) bool {
 		return has(args, "by") && (has(args, "alpha") || strings.Contains(args[0], "}s") && slices.ContainsFunc(args, keepsOrder))
 	case "scan", "sscan", "hscan", "zscan": // a cursor that no scan has returned
 		return slices.ContainsFunc(args, func(word string) bool { return strings.Contains(word, "92233") || strings.Trim(word, "+0 ") == "1" })
+	case "zrange", "zrangestore", "zrangebylex", "zrevrangebylex": // an offset among names whose scores differ
+		return has(args, "limit") && (has(args, "bylex") || strings.Contains(row.Name, "lex")) && strings.Contains(strings.Join(args, ""), "}z2")
 	case "lset": // the index is cut to 32 bits, so that some other element is overwritten
 		return len(args) > 1 && len(args[1]) > 10
 	}
