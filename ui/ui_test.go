@@ -24,6 +24,7 @@ type page struct {
 
 func open(t *testing.T) page {
 	p := page{t, ui.New(engine.Start, app.MemoryStore{})}
+	p.Handle(screen.Event{Action: "stage-size", Width: 1100, Height: 480})
 	t.Cleanup(func() { p.Player.Engine().Close() })
 	return p
 }
@@ -134,7 +135,7 @@ func TestEveryMenuItemTypesLinesThatWork(t *testing.T) {
 		p.Do(menu[0], menu[1])
 		for _, item := range p.all(`data-click="(click|form)" data-arg="([^"]*)" role="menuitem"`) {
 			// These take long, or need a fault first: other tests have them.
-			if tried[item[1]] || strings.HasPrefix(item[1], "remove") || item[1] == "resume" || strings.HasPrefix(item[1], "lab start 7000") {
+			if tried[item[1]] || strings.HasPrefix(item[1], "remove") || item[1] == "resume" {
 				continue
 			}
 			tried[item[1]] = true

@@ -82,7 +82,9 @@ func (a *App) dispatch(e screen.Event) (used bool) {
 	for _, handle := range a.handlers[e.Action] {
 		used = handle(e) || used
 	}
-	a.Changed()
+	if used {
+		a.Changed()
+	}
 	return used
 }
 

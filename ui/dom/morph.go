@@ -77,16 +77,18 @@ func morph(shown, wanted js.Value) {
 	}
 }
 
-// morphAttributes leaves alone the two attributes that the browser sets: style and open.
+// browsersOwn reports whether an attribute holds state that the page does not know of.
+func browsersOwn(name js.Value) bool { return name.String() == "style" || name.String() == "open" }
+
 func morphAttributes(shown, wanted js.Value) {
 	each(shown.Call("getAttributeNames"), func(name js.Value) {
-		if !wanted.Call("hasAttribute", name).Bool() && name.String() != "style" && name.String() != "open" {
+		if !wanted.Call("hasAttribute", name).Bool() && !browsersOwn(name) {
 			shown.Call("removeAttribute", name)
 		}
 	})
 	each(wanted.Call("getAttributeNames"), func(name js.Value) {
 		value := wanted.Call("getAttribute", name)
-		if shown.Call("getAttribute", name).String() == value.String() {
+		if shown.Call("getAttribute", name).String() == value.String() || browsersOwn(name) {
 			return
 		}
 		shown.Call("setAttribute", name, value)

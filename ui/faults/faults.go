@@ -39,6 +39,7 @@ func Mount(a *app.App) {
 	a.On("link", f.openLinkMenu)
 	a.On("slots", f.dropSlots)
 	a.On("click", func(e screen.Event) { f.click(e.Arg) })
+	a.On("show-clicks", func(e screen.Event) { a.Do("dismiss", ""); a.Do("terminal", e.Arg) })
 	f.mountForms()
 }
 
@@ -53,7 +54,7 @@ func (f *faults) click(text string) {
 		terminal = app.ClickTerminal + strconv.Itoa(n)
 	}
 	f.Player.Enter(player.Lines(terminal, text, false)...)
-	f.Notify(h.Span(g.Text(f.say("typed"))), h.Code(g.Text(text)), widget.Button("terminal", terminal, g.Text(f.say("show"))))
+	f.Notify(h.Span(g.Text(f.say("typed"))), h.Code(g.Text(strings.ReplaceAll(text, "\n", "; "))), widget.Button("show-clicks", terminal, g.Text(f.say("show"))))
 }
 
 // line is an item that types something. A short line is shown beside it, to be learnt.
@@ -160,20 +161,22 @@ func (f *faults) processItems(n *view.Node) []app.Item {
 	default:
 		items = append(items, verb("crash"), verb("pause"), verb("restart"))
 	}
-	return append(items, f.line("do-wipe", lines.Lab("restart", n.Name, "--wipe")))
+	host, _ := lines.Split(n.Name)
+	return append(items, f.line("do-wipe", lines.Lab("restart", n.Name, "--wipe")), app.Item{Label: f.say("its-host") + "…", Detail: host, Action: "host", Arg: host})
 }
 
 func (f *faults) hostMenu(host string) []app.Item {
-	var nodes []string
-	for _, name := range f.Nodes() {
-		if on, _ := lines.Split(name); on == host {
-			nodes = append(nodes, name)
+	var down []string
+	for _, n := range f.world().Nodes {
+		if on, _ := lines.Split(n.Name); on == host && n.Process == view.Down {
+			down = append(down, n.Name)
 		}
 	}
-	return []app.Item{
-		f.line("do-lose", lines.Lab("lose", host)), f.line("start-all", lines.Lab("start", nodes...)),
-		f.line("isolate", lines.Lab("partition", nodes...)), f.heal(),
+	items := []app.Item{f.line("do-lose", lines.Lab("lose", host)), f.line("isolate", lines.Lab("partition", host)), f.heal()}
+	if len(down) > 0 {
+		items = append(items, f.line("start-all", lines.Lab("start", down...)))
 	}
+	return items
 }
 
 func (f *faults) openLinkMenu(e screen.Event) {

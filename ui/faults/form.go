@@ -72,9 +72,8 @@ func number(name string, initial, least, most int) field {
 	return field{name: name, initial: strconv.Itoa(initial), kind: wholeNumber, least: least, most: most}
 }
 
-// milliseconds is a period that is off at first.
-func milliseconds(name string) field {
-	f := number(name, 0, 0, 600_000)
+func milliseconds(name string, initial int) field {
+	f := number(name, initial, 0, 600_000)
 	f.unit = "ms"
 	return f
 }

@@ -55,7 +55,7 @@ func (f *faults) appForm() form {
 	fields := []field{
 		number("rate", 10, 1, 10_000), number("writes", 50, 0, 100), number("keys", 1000, 1, 1_000_000),
 		f.choose("spread", "uniform", "skewed", "tag", "unique"), f.choose("client", "cache", "follow", "plain"),
-		milliseconds("refresh"), milliseconds("local-cache"), number("wait", 0, 0, 9), number("mget", 0, 0, 100), toggle("split"), toggle("replica-reads"),
+		milliseconds("refresh", 2000), milliseconds("local-cache", 0), number("wait", 0, 0, 9), number("mget", 0, 0, 100), toggle("split"), toggle("replica-reads"),
 	}
 	return form{"app", fields, func(v values) string { return lines.Lab("app start", v.changed(fields)...) }}
 }

@@ -41,6 +41,7 @@ func (i *inspector) explain(e screen.Event) {
 func (i *inspector) deselect(e screen.Event) bool {
 	if e.Key == "Escape" {
 		i.Event, i.Node = 0, ""
+		i.Changed()
 	}
 	return false // Escape may also have a dialog to close
 }

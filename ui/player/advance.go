@@ -24,6 +24,8 @@ const (
 func (p *Player) Advance(elapsed time.Duration) bool {
 	switch {
 	case p.failure != "":
+	case p.delay > 0:
+		p.delay -= elapsed
 	case p.Seeking():
 		p.guard(p.seek)
 	case p.playing:

@@ -34,6 +34,8 @@ type Player struct {
 	playing bool
 	// target is the instant that the take is hurrying to, or zero.
 	target clock.Time
+	// delay is the wall-clock time before it sets out.
+	delay time.Duration
 	// stepped is the notable event that stepping has stopped at.
 	stepped *trace.Event
 	// hunting makes the take stop short of its target, at the next notable event.

@@ -84,3 +84,15 @@ func (t *take) beatAfter(id trace.ID) *trace.Event {
 	beats := t.director.Beats()
 	return beats[slices.IndexFunc(beats, func(b stage.Beat) bool { return b.Event.ID > id })].Event
 }
+
+// printed returns when a terminal showed a reply, or else when the event happened.
+func (t *take) printed(e *trace.Event) clock.Time {
+	if e.Kind == trace.Reply {
+		for _, s := range t.screens {
+			if i := slices.IndexFunc(s.Lines, func(l Line) bool { return l.Event == e.ID }); i >= 0 {
+				return s.Lines[i].At
+			}
+		}
+	}
+	return e.At
+}

@@ -15,6 +15,9 @@ const (
 	maxUndo = 20
 	// huntLimit is how far a step goes on when nothing notable happens.
 	huntLimit = 30 * time.Second
+	// Scrubbing a cluster of more than largeCluster nodes shows the recording for scrubDelay.
+	largeCluster = 30
+	scrubDelay   = 200 * time.Millisecond
 )
 
 // branch is a run that was left, and how far it had got.
@@ -48,14 +51,23 @@ func (p *Player) Seek(at clock.Time) {
 		p.restart()
 	}
 	p.playing, p.awaited, p.queue = false, "", nil
-	p.target, p.stepped, p.hunting = at, nil, false
+	p.target, p.delay, p.stepped, p.hunting = at, 0, nil, false
 	p.version++
 }
 
-// SeekEvent moves the playhead to just after an event.
+// Scrub is a Seek that more may follow. A large cluster is costly even to form, so its replay waits
+// until the hand has come to rest.
+func (p *Player) Scrub(at clock.Time) {
+	large := len(p.View().Nodes) > largeCluster
+	if p.Seek(at); large {
+		p.delay = scrubDelay
+	}
+}
+
+// SeekEvent moves the playhead to just after an event. For a reply, that is when it has been printed.
 func (p *Player) SeekEvent(e *trace.Event) {
 	queue := p.queue
-	if p.Seek(e.At); !p.InPast() {
+	if p.Seek(p.furthest.printed(e)); !p.InPast() {
 		p.queue = queue
 	}
 	p.stepped = e

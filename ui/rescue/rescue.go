@@ -21,7 +21,7 @@ type rescue struct {
 func Mount(a *app.App) {
 	r := &rescue{App: a}
 	a.EachFrame(r.watch)
-	a.On("rescue", r.rewind)
+	a.On("close", r.rewind)
 }
 
 func (r *rescue) watch() {
@@ -33,8 +33,11 @@ func (r *rescue) watch() {
 	}
 }
 
-// rewind goes to just before the last input that was played.
+// rewind goes to just before the last input that was played, when the dialog closes.
 func (r *rescue) rewind(screen.Event) {
+	if r.Player.Failure() == "" {
+		return
+	}
 	before := clock.Start
 	for _, in := range r.Player.Run().Inputs {
 		if in.At <= r.Player.Now() {
@@ -42,7 +45,6 @@ func (r *rescue) rewind(screen.Event) {
 		}
 	}
 	r.Player.Seek(before)
-	r.CloseDialog()
 }
 
 func (r *rescue) render() g.Node {
@@ -54,6 +56,6 @@ func (r *rescue) render() g.Node {
 		h.Pre(h.Code(g.Text(r.reported))),
 		h.Textarea(h.ReadOnly(), h.Rows("8"), h.Aria("label", r.Words.Say("rescue.script")), g.Text(run.Text())),
 		h.Div(h.Class("buttons"), g.If(err == nil, h.A(h.Href(link), h.Target("_blank"), g.Text(r.Words.Say("rescue.link")))),
-			widget.Button("rescue", "", widget.Primary(), g.Text(r.Words.Say("rescue.rewind")))),
+			widget.Button("close", "", widget.Primary(), g.Text(r.Words.Say("rescue.rewind")))),
 	}
 }

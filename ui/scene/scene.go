@@ -19,8 +19,7 @@ type scene struct {
 
 // Mount plugs in the stage, the caption and the View as menu.
 func Mount(a *app.App) {
-	// Until it is measured, the stage has the room that it gets on a laptop.
-	s := &scene{App: a, options: stage.Options{Width: 1100, Height: 480}}
+	s := &scene{App: a}
 	a.Put(app.Stage, s.render)
 	a.Put(app.Status, s.health)
 	a.Put(app.Tools, s.viewAsButton)
@@ -34,12 +33,25 @@ func Mount(a *app.App) {
 func (s *scene) render() g.Node {
 	o, now := s.options, s.Player.Scene()
 	o.Words, o.Event, o.Node, o.Terminal, o.ViewAs, o.Still = s.Words, s.Event, s.Node, s.Terminal, s.ViewAs, s.Still
-	frame := s.stage.Render(s.Player.View(), s.Player.Engine(), now, o)
 	return g.Group{
-		h.Div(h.Class("stage"), screen.OnSize("stage-size"), layer("board", frame.Board), layer("motion", frame.Motion), layer("trail", frame.Trail)),
+		h.Div(h.Class("stage"), screen.OnSize("stage-size"), s.layers(now, o)),
 		h.P(h.Class("caption"), h.Role("status"), h.Aria("label", s.Words.Say("scene.caption")),
 			screen.Region("caption", func() g.Node { return g.Text(now.Caption(s.Words)) })),
 	}
+}
+
+func (s *scene) layers(now stage.Scene, o stage.Options) g.Node {
+	if o.Width == 0 {
+		return g.Group{s.guess("wide-only", 1100, 480, now, o), s.guess("narrow-only", 390, 330, now, o)}
+	}
+	frame := s.stage.Render(s.Player.View(), s.Player.Engine(), now, o)
+	return g.Group{layer("board", frame.Board), layer("motion", frame.Motion), layer("trail", frame.Trail)}
+}
+
+// guess draws the stage before it has been measured, as in the pre-rendered page.
+func (s *scene) guess(class string, width, height int, now stage.Scene, o stage.Options) g.Node {
+	o.Width, o.Height = width, height
+	return h.Div(h.Class(class), g.Raw(new(stage.Stage).Render(s.Player.View(), nil, now, o).Board))
 }
 
 func layer(name, svg string) g.Node {

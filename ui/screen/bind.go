@@ -5,7 +5,8 @@ import g "maragu.dev/gomponents"
 // Arg is handed to every action of its element.
 func Arg(arg string) g.Node { return g.Attr("data-arg", arg) }
 
-// OnClick runs an action on a click. Enter and Space click an element whose role is button.
+// OnClick runs an action on a click. Enter and Space click an element whose role is button. The
+// empty action keeps a click from those of the elements around it.
 func OnClick(action, arg string) g.Node { return g.Group{g.Attr("data-click", action), Arg(arg)} }
 
 // OnInput runs an action with a field's Value and Caret whenever its text changes. On a form, it

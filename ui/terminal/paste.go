@@ -16,11 +16,13 @@ import (
 )
 
 const (
-	// maxRepairs is how many of a paste's repairs are listed.
-	maxRepairs = 12
+	// shownRepairs is how many of a paste's repairs show without a click.
+	shownRepairs = 2
 	// adviceLines is how far back the last command is looked for.
 	adviceLines = 60
 )
+
+var notRun = []paste.Kind{paste.TooBig, paste.NotText, paste.Config, paste.NodesListing, paste.Placeholder, paste.Unfinished, paste.Stopped}
 
 func (t *terminal) read(text string) paste.Result {
 	return paste.Read(text, paste.Terminal{Prompt: t.prompt(), IsRedisCommand: t.vocabulary().IsRedisCommand, Nodes: t.Nodes()})
@@ -56,16 +58,23 @@ func (t *terminal) enterPasted(r paste.Result) {
 	t.Player.Enter(entries...)
 }
 
+// repairs folds all but the first notes away, so that they do not push the output off the screen.
+// Those on what was not run come first.
 func (t *terminal) repairs() g.Node {
-	notes := t.tab().repairs
-	if len(notes) == 0 {
-		return nil
+	var grave, slight []paste.Note
+	for _, n := range t.tab().repairs {
+		if slices.Contains(notRun, n.Kind) {
+			grave = append(grave, n)
+		} else {
+			slight = append(slight, n)
+		}
 	}
-	return h.Div(h.ID("terminal-repairs"), h.Class("note"),
-		h.Div(h.P(g.Text(t.say("repairs"))),
-			h.Ul(g.Map(notes[:min(len(notes), maxRepairs)], t.repair),
-				g.If(len(notes) > maxRepairs, h.Li(g.Text(t.Words.Count("words.more", len(notes)-maxRepairs)))))),
-		widget.IconButton(widget.Close, t.Words.Say("app.dismiss"), "terminal-dismiss", ""))
+	notes := append(grave, slight...)
+	shown := min(len(notes), max(len(grave), shownRepairs))
+	return g.If(shown > 0, h.Div(h.ID("terminal-repairs"), h.Class("note"), screen.OnClick("", ""),
+		h.Div(h.Ul(h.Aria("label", t.say("repairs")), g.Map(notes[:shown], t.repair)),
+			g.If(len(notes) > shown, h.Details(h.Summary(g.Text(t.Words.Count("terminal.more-repairs", len(notes)-shown))), h.Ul(g.Map(notes[shown:], t.repair))))),
+		widget.IconButton(widget.Close, t.Words.Say("app.dismiss"), "terminal-dismiss", "")))
 }
 
 func (t *terminal) repair(n paste.Note) g.Node {

@@ -50,7 +50,7 @@ func (t *timeline) scrub(e screen.Event) {
 	notch, _ := strconv.Atoi(e.Value)
 	landmarks, _ := t.marks()
 	t.Event = 0
-	t.Player.Seek(t.scale(landmarks).instant(float64(notch) / notches))
+	t.Player.Scrub(t.scale(landmarks).instant(float64(notch) / notches))
 }
 
 func (t *timeline) goToMark(e screen.Event) {

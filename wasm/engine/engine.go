@@ -4,8 +4,6 @@ package engine
 
 import (
 	"github.com/slotlab/slotlab/core/lab"
-	"github.com/slotlab/slotlab/core/node"
-	"github.com/slotlab/slotlab/core/shell/complete"
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/ui/player"
 )
@@ -26,9 +24,5 @@ func Start(seed uint64, sink func(*trace.Event)) player.Engine {
 		}
 		sink(e)
 	}
-	return engine{world}
+	return world
 }
-
-type engine struct{ *lab.World }
-
-func (engine) Vocabulary(string) complete.Context { return complete.Context{Commands: node.Commands().All()} }

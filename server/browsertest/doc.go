@@ -1,0 +1,7 @@
+// Package browsertest tests the built site in Chromium, as a user would use it.
+//
+// The accessibility test needs axe-core: set AXE_CORE to the path of axe.min.js. To keep the
+// screenshots that tests take, run
+//
+//	go test ./server/browsertest -args -shots DIR
+package browsertest
