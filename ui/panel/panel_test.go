@@ -175,3 +175,10 @@ func TestAKeyIsSeenToCross(t *testing.T) {
 	inOrder(t, f.Trail, `data-kind="keys-migrated" data-from="127.0.0.1:7002" data-to="127.0.0.1:7001"`)
 	inOrder(t, f.Board, `data-node="127.0.0.1:7001"`, `data-key="{foo}a"`, `data-node="127.0.0.1:7002"`, `data-key="{foo}b"`)
 }
+
+func TestOneCrashIsNotBlamedOnAnother(t *testing.T) {
+	r := play(t, "lab up", "lab crash 7001 7002")
+	if chain := r.events.Chain(r.last(trace.Crashed, "")); len(chain) != 2 || chain[1].Kind != trace.Input {
+		t.Errorf("a chain of %d, whose second link is %s", len(chain), chain[1].Kind)
+	}
+}

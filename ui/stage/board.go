@@ -61,7 +61,7 @@ func (s *shard) drop() g.Node {
 }
 
 func (p *picture) shardPanel(s *shard) g.Node {
-	panel := svg.Rect("shard "+s.colour(), s.box, min(16, p.pad+p.tier.height/6), s.drop())
+	panel := svg.Rect("shard "+s.colour(), s.box, min(16, p.pad+p.height/6), s.drop())
 	if p.head == 0 {
 		return panel
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/slot"
@@ -218,7 +219,7 @@ func (p *picture) inviteClients() {
 		}
 	}
 	for _, c := range p.world.Clients {
-		if wanted[c.Name] || c.App || c.Node != "" || c.Progress != nil || c.Name == p.scene.job.client {
+		if wanted[c.Name] || c.App || c.Node != "" || c.Progress != nil || c.Prompt == "" && strings.Contains(c.Command, "-cli") {
 			p.clients = append(p.clients, &client{Client: c})
 		}
 	}

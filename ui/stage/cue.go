@@ -112,12 +112,7 @@ func cueOf(e *trace.Event) cue {
 	case trace.Suspected, trace.Reported, trace.MarkedFailed, trace.Recovered, trace.NodeAdded, trace.NodeRemoved:
 		c.topic = topic{kind: e.Kind, subject: e.Subject}
 	case trace.StateOK, trace.StateFail:
-		c.topic = topic{kind: e.Kind, reason: e.Reason}
-		if e.Reason == trace.JustStarted || e.Reason == trace.RejoinDelay {
-			return cue{}
-		} else if e.Reason == trace.Minority {
-			c.weight = decisive
-		}
+		return stateCue(e, c)
 	case trace.SlotsAssigned:
 		return slotsCue(e, c)
 	case trace.VoteRefused:
@@ -129,6 +124,18 @@ func cueOf(e *trace.Event) cue {
 		if !stuck(e.Reason) {
 			return cue{}
 		}
+	}
+	return c
+}
+
+// stateCue passes over the brief outages of a node that is finding its feet.
+func stateCue(e *trace.Event, c cue) cue {
+	c.topic = topic{kind: e.Kind, reason: e.Reason}
+	switch e.Reason {
+	case trace.JustStarted, trace.RejoinDelay:
+		return cue{}
+	case trace.Minority:
+		c.weight = decisive
 	}
 	return c
 }

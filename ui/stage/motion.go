@@ -70,7 +70,7 @@ func (p *picture) flows() g.Node {
 			continue
 		}
 		r, ok := p.route(q.from, q.to, only)
-		if !ok {
+		if !ok || q.event.Kind == trace.Replicated && p.form < tile {
 			continue
 		}
 		if !lit[path] && q.event.Kind != trace.Replicated {

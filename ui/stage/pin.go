@@ -3,6 +3,7 @@ package stage
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 
@@ -133,11 +134,12 @@ func (p *picture) rift(pins []pin, tips []svg.Point) g.Node {
 		return nil
 	}
 	y := p.bar.Bottom() + 6
-	d := "M" + at(slices.Min(xs), y).String() + "H" + svg.Number(slices.Max(xs))
+	var d strings.Builder
+	d.WriteString("M" + at(slices.Min(xs), y).String() + "H" + svg.Number(slices.Max(xs)))
 	for _, x := range xs {
-		d += "M" + at(x, y).String() + "V" + svg.Number(p.bar.Bottom()-4)
+		d.WriteString("M" + at(x, y).String() + "v-10")
 	}
-	return svg.Path("rift "+Failure.class(), d, g.Attr("id", "rift"))
+	return svg.Path("rift "+Failure.class(), d.String(), g.Attr("id", "rift"))
 }
 
 // remarkText says what the bar alone would hide: whose view this is, or who still claims lost slots.

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"slices"
 	"time"
 
 	"github.com/slotlab/slotlab/core/clock"
@@ -64,8 +65,8 @@ func (s Scene) Caption(c *words.Catalog) string {
 
 // command returns the trail's latest event that has keys, if any.
 func (s Scene) command() *trace.Event {
-	for i := len(s.trail) - 1; i >= 0; i-- {
-		if e := s.trail[i]; isClientHop(e) && len(why.Keys(e)) > 0 {
+	for _, e := range slices.Backward(s.trail) {
+		if isClientHop(e) && len(why.Keys(e)) > 0 {
 			return e
 		}
 	}

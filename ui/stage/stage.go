@@ -6,6 +6,7 @@
 package stage
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/slotlab/slotlab/core/slot"
@@ -79,14 +80,40 @@ type picture struct {
 
 // Render draws a frame. The inspector, which may be nil, serves ViewAs and Heat.
 func (s *Stage) Render(w *view.World, in view.Inspector, scene Scene, o Options) Frame {
-	alarms := scene.alarms()
-	if p := s.last; p == nil || p.world != w || p.Options != o || !slices.Equal(p.scene.trail, scene.trail) || !slices.Equal(p.alarms, alarms) {
-		s.last = compose(w, in, scene, o)
-		s.frame.Board, s.frame.Trail = svg.Markup(s.last.board()), svg.Markup(s.last.trail())
+	p, alarms := s.last, scene.alarms()
+	if p == nil || p.Options != o || !slices.Equal(p.scene.trail, scene.trail) || !p.shows(w) {
+		p = compose(w, in, scene, o)
+		s.last, s.frame.Board, s.frame.Trail = p, svg.Markup(p.board()), svg.Markup(p.trail())
+	} else if !slices.Equal(p.alarms, alarms) {
+		p.alarms = alarms
+		s.frame.Trail = svg.Markup(p.trail())
 	}
-	s.last.scene = scene
-	s.frame.Motion = svg.Markup(s.last.motion())
+	p.world, p.scene = w, scene
+	s.frame.Motion = svg.Markup(p.motion())
 	return s.frame
+}
+
+// shows reports whether the picture is also that of w. Only cards show the counts that traffic
+// changes, so a large cluster is seldom drawn anew.
+func (p *picture) shows(w *view.World) bool {
+	return w == p.world || p.form < card && p.Heat == NoHeat && p.ViewAs == "" && reflect.DeepEqual(uncounted(w), uncounted(p.world))
+}
+
+func uncounted(w *view.World) view.World {
+	plain := view.World{Nodes: slices.Clone(w.Nodes), Clients: slices.Clone(w.Clients), Partitions: w.Partitions, Faults: w.Faults}
+	for i := range plain.Nodes {
+		n := &plain.Nodes[i]
+		n.Keys, n.Commands, n.Position = 0, 0, trace.Position{}
+	}
+	for i := range plain.Clients {
+		if c := &plain.Clients[i]; c.App {
+			c.Node = ""
+		}
+	}
+	for _, a := range w.Apps {
+		plain.Apps = append(plain.Apps, view.App{Running: a.Running, Rate: a.Rate})
+	}
+	return plain
 }
 
 func compose(w *view.World, in view.Inspector, scene Scene, o Options) *picture {

@@ -133,6 +133,22 @@ func TestHealth(t *testing.T) {
 	}
 }
 
+func TestAKeptFrameEqualsAFreshOne(t *testing.T) {
+	for _, masters := range []int{3, 50} {
+		p, kept := cluster(masters, 1), new(Stage)
+		for _, change := range []func(*view.Node){
+			func(*view.Node) {}, func(n *view.Node) { n.Keys, n.Position.Offset = 7, 99 }, func(n *view.Node) { n.Process = view.Down },
+		} {
+			next := *p.world
+			next.Nodes, p.world = slices.Clone(next.Nodes), &next
+			change(&next.Nodes[0])
+			if kept.Render(p.world, nil, p.SceneAt(next.Now), rooms[1]) != p.frame(rooms[1]) {
+				t.Errorf("%d shards: a stale frame for %+v", masters, next.Nodes[0])
+			}
+		}
+	}
+}
+
 func busy() *play {
 	p := crowded(cluster(50, 1))
 	p.world.Clients = p.world.Clients[:4]

@@ -282,6 +282,9 @@ func (s *story) add(e *trace.Event, c cue, opens bool) {
 	} else {
 		s.actLen = 0
 	}
+	if n := len(s.beats); n > 0 && why.Deed(e) && why.Deed(s.beats[n-1].Event) && s.beats[n-1].Event.At == e.At {
+		s.beats[n-1].hold = 0 // one line did both, and it may do a thousand
+	}
 	s.actLen++
 	s.beats = append(s.beats, b)
 }

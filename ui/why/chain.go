@@ -42,11 +42,24 @@ func (es Events) Latest(n int, match func(*trace.Event) bool) (found Events) {
 // Chain returns e, its cause, the cause of that, and so on back to what the user entered.
 func (es Events) Chain(e *trace.Event) (chain Events) {
 	for ; e != nil && len(chain) < chainMax; e = es.Find(e.Cause) {
+		if len(chain) > 0 && Deed(e) && Deed(chain[len(chain)-1]) {
+			continue // one came after the other, but both came from the user
+		}
 		if chain = append(chain, e); e.Kind == trace.Input {
 			break
 		}
 	}
 	return chain
+}
+
+// Deed reports whether e is something that the lab did to the cluster.
+func Deed(e *trace.Event) bool {
+	switch e.Kind {
+	case trace.Formed, trace.Started, trace.Crashed, trace.Paused, trace.Continued, trace.Wiped, trace.Removed,
+		trace.Partitioned, trace.Cut, trace.Slowed, trace.Healed:
+		return true
+	}
+	return false
 }
 
 // Outcome returns the reply to a request, if it has come. Any other event is its own outcome.
