@@ -163,10 +163,10 @@ func (s *session) exchange(args []string, asking bool) (*client.Redirect, error)
 		if err := s.print(reply, isReport(args), due > 0); err != nil {
 			return nil, err
 		}
-		switch kind := s.pushKind(reply, due > 0); {
-		case kind == "":
+		switch s.pushKind(reply, due > 0) {
+		case "":
 			return nil, s.track(name, args, reply)
-		case kind == name:
+		case name:
 			s.subscribed = s.subscribed || !strings.Contains(name, "unsub")
 			if due--; due <= 0 {
 				return nil, nil
