@@ -134,6 +134,9 @@ func TestALostWriteIsTracedToThePartition(t *testing.T) {
 	inOrder(t, read("writes", r.context()), "1 only on :7002", "0 lost")
 	r.enter("lab wait master 7005", "lab heal", "sleep 10")
 	inOrder(t, read("writes", r.context()), "1 lost", "because a partition cuts", "because you entered “lab partition 7002 term1”", "SET foo bar")
+	c := r.context()
+	c.Event = r.Writes(view.Lost, 1)[0].Reply
+	inOrder(t, read("why", c), "later lost", ":7002 replaces its data", "because a partition cuts")
 }
 
 func TestUsersTextStaysText(t *testing.T) {
@@ -181,4 +184,9 @@ func TestOneCrashIsNotBlamedOnAnother(t *testing.T) {
 	if chain := r.events.Chain(r.last(trace.Crashed, "")); len(chain) != 2 || chain[1].Kind != trace.Input {
 		t.Errorf("a chain of %d, whose second link is %s", len(chain), chain[1].Kind)
 	}
+}
+
+func TestTheManagerThatCannotConnectSaysSo(t *testing.T) {
+	r := play(t, "redis-cli --cluster check 127.0.0.1:7000", "sleep 1")
+	inOrder(t, r.director.SceneAt(r.Now()).Caption(nil), "cannot reach :7000")
 }

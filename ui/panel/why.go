@@ -29,7 +29,7 @@ func (c Context) why() g.Node {
 func (c Context) reply(e *trace.Event) g.Node {
 	return h.Div(h.Data("explains", id(e)), h.Data("reason", string(e.Reason)),
 		h.H3(code(why.Brief(why.Line(e.Command.Args), 80)), g.Text(" → "), toned(stage.ToneOf(e), code(why.Brief(why.Gist(e), 80)))),
-		facts(why.Reply(c.Words, e)...), fix(why.FixFor(c.Words, c.World, e)))
+		c.loss(e), facts(why.Reply(c.Words, e)...), fix(why.FixFor(c.Words, c.World, e)))
 }
 
 // change shows a message opened up before its causes, and any other event's causes before the message behind it.

@@ -7,6 +7,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/ui/stage"
 	"github.com/slotlab/slotlab/ui/stage/svg"
@@ -60,18 +61,18 @@ func (c Context) tally(t tally) g.Node {
 }
 
 // listWrites returns nothing for a cluster that keeps only the counts.
-func (c Context) listWrites(fate view.Fate) []view.Write {
+func (c Context) listWrites(fate view.Fate, limit int) []view.Write {
 	if ledger, ok := c.Inspector.(interface {
 		Writes(view.Fate, int) []view.Write
 	}); ok {
-		return ledger.Writes(fate, writesShown)
+		return ledger.Writes(fate, limit)
 	}
 	return nil
 }
 
 // losses lists the lost writes under the event that destroyed them, with its causes.
 func (c Context) losses() (parts g.Group) {
-	for lost := c.listWrites(view.Lost); len(lost) > 0; {
+	for lost := c.listWrites(view.Lost, writesShown); len(lost) > 0; {
 		by := lost[0].LostBy
 		n := slices.IndexFunc(lost, func(w view.Write) bool { return w.LostBy != by })
 		if n < 0 {
@@ -83,8 +84,22 @@ func (c Context) losses() (parts g.Group) {
 	return parts
 }
 
+// loss tells how the write that a reply acknowledged came to be lost, if it was.
+func (c Context) loss(reply *trace.Event) g.Node {
+	const searched = 5000
+	if reply.Position.History == "" || c.World.Ledger.Lost == 0 {
+		return nil
+	}
+	for _, w := range c.listWrites(view.Lost, searched) {
+		if w.Reply == reply.ID && w.LostBy != nil {
+			return h.Div(h.Data("fate", string(view.Lost)), h.H3(toned(stage.Failure, c.text("writes.this-lost"))), c.chain(w.LostBy))
+		}
+	}
+	return nil
+}
+
 func (c Context) atRisk(fate view.Fate) g.Node {
-	writes := c.listWrites(fate)
+	writes := c.listWrites(fate, writesShown)
 	return g.If(len(writes) > 0, c.section("writes.list."+string(fate), false, c.writeTable(writes)))
 }
 

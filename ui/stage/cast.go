@@ -219,7 +219,8 @@ func (p *picture) inviteClients() {
 		}
 	}
 	for _, c := range p.world.Clients {
-		if wanted[c.Name] || c.App || c.Node != "" || c.Progress != nil || c.Prompt == "" && strings.Contains(c.Command, "-cli") {
+		idle := c.Command == "" && c.Prompt != ""
+		if wanted[c.Name] || c.App || !idle && (c.Node != "" || strings.Contains(c.Command, "-cli")) {
 			p.clients = append(p.clients, &client{Client: c})
 		}
 	}

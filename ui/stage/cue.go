@@ -56,7 +56,7 @@ type cue struct {
 var cues = map[trace.Kind]cue{
 	trace.Request:     {tone: Plain, hold: hop, weight: minor},
 	trace.Reply:       {tone: Success, hold: hop, weight: normal},
-	trace.Blocked:     {tone: Redirect, hold: hop, weight: normal},
+	trace.Blocked:     {tone: Redirect, hold: hop, weight: major},
 	trace.Unreachable: {tone: Failure, hold: hop, weight: major},
 	trace.Replicated:  {tone: Plain, hold: hop},
 
@@ -115,6 +115,10 @@ func cueOf(e *trace.Event) cue {
 		return stateCue(e, c)
 	case trace.SlotsAssigned:
 		return slotsCue(e, c)
+	case trace.ElectionScheduled:
+		if e.Duration == 0 {
+			return cue{}
+		}
 	case trace.VoteRefused:
 		c.topic = topic{kind: e.Kind, subject: e.Peer, epoch: e.Epoch}
 	case trace.VoteGranted, trace.VoteCounted:

@@ -59,6 +59,9 @@ type talk struct {
 	job  *job
 }
 
+// manages reports whether the line runs the cluster manager, all of whose commands are one job.
+func (t *talk) manages() bool { return strings.Contains(t.line, "--cluster ") }
+
 // topic is a piece of news, whichever node has it.
 type topic struct {
 	kind    trace.Kind
@@ -112,7 +115,7 @@ func (s *story) request(e *trace.Event) {
 		return
 	}
 	t := s.talkOf(e)
-	if t.hops++; t.job == nil && (t.hops > hopsMax || strings.Contains(t.line, "--cluster")) {
+	if t.hops++; t.job == nil && (t.hops > hopsMax || t.manages() && e.Kind == trace.Request) {
 		t.job = &job{client: e.Actor, commands: t.hops / 2}
 	}
 	if t.job == nil {
@@ -134,7 +137,7 @@ func (s *story) talkOf(e *trace.Event) *talk {
 	}
 	if e.At > t.last.Add(lull) {
 		t.hops = 0
-		if !strings.Contains(t.line, "--cluster") {
+		if !t.manages() {
 			t.job = nil
 		}
 	}
