@@ -3,7 +3,6 @@ package tcp
 import (
 	"net"
 	"net/netip"
-	"syscall"
 	"time"
 )
 
@@ -21,7 +20,7 @@ type socket struct {
 	process *Process
 	input   input
 	conn    net.Conn // nil while dialling
-	writer  eagerWriter
+	wire    wire
 	// peer is the other side's name on the Network, once it has sent something. It is the reader's.
 	peer string
 	// replication marks a replica's link to its master.
@@ -46,9 +45,8 @@ type input interface {
 func (s *socket) serve(c net.Conn, announce func(*socket)) {
 	s.process.step(func() {
 		if !s.closed {
-			raw, _ := c.(syscall.Conn).SyscallConn() // it fails only for a nil connection
 			s.conn, s.process.sockets[s] = c, struct{}{}
-			s.writer.attach(raw)
+			s.wire.attach(c)
 			announce(s)
 			s.startFlush()
 		}
@@ -58,24 +56,32 @@ func (s *socket) serve(c net.Conn, announce func(*socket)) {
 		_ = c.Close()
 		return
 	}
-	var n int
-	var err error
-	deliver := func(buf []byte) {
-		if err = plain(err); err == nil && !s.closed {
-			err = s.input.feed(buf[:n])
+	var data []byte
+	open := true
+	deliver := func() {
+		if !s.closed {
+			if err := s.input.feed(data); err != nil {
+				s.fail(err)
+			}
 		}
-		if err != nil {
-			s.fail(err)
-		}
+		open = !s.closed
 	}
-	for buf := make([]byte, minRead); err == nil; {
-		n, err = c.Read(buf)
+	err := s.wire.readAll(func(received []byte) bool {
 		s.process.spec.Network.hold(s)
-		s.process.step(func() { deliver(buf) })
-		if n == len(buf) && n < maxRead {
-			buf = make([]byte, 2*n)
-		}
+		data, open = received, false
+		s.process.step(deliver)
+		return open
+	})
+	s.process.spec.Network.hold(s)
+	s.process.step(func() { s.fail(plain(err)) })
+}
+
+// regrow returns a larger read buffer if the last read filled this one.
+func regrow(buf []byte, read int) []byte {
+	if read == len(buf) && read < maxRead {
+		return make([]byte, 2*read)
 	}
+	return buf
 }
 
 func (s *socket) send(data []byte) {
@@ -83,7 +89,7 @@ func (s *socket) send(data []byte) {
 		return
 	}
 	if s.conn != nil && s.queued == 0 {
-		data = data[s.writer.write(data):]
+		data = data[s.wire.tryWrite(data):]
 	}
 	if len(data) == 0 {
 		return
@@ -163,7 +169,7 @@ func (s *socket) Abort() {
 	if s.conn != nil {
 		delete(s.process.sockets, s)
 		s.process.spec.Network.closed(s.conn)
-		_ = s.conn.Close()
+		go s.conn.Close() // Close waits for the reader, which may be this goroutine, or wait for the lock
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -79,6 +80,17 @@ func (s *Server) Signal(sig os.Signal) {
 	}
 }
 
+// Resident returns the bytes of memory that the server takes.
+func (s *Server) Resident() int {
+	s.t.Helper()
+	out, _ := exec.Command(Program(s.t, "ps"), "-o", "rss=", "-p", strconv.Itoa(s.process.Process.Pid)).Output()
+	kB, err := strconv.Atoi(strings.TrimSpace(string(out)))
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return kB << 10
+}
+
 // Log returns what the server has logged.
 func (s *Server) Log() string {
 	log, _ := os.ReadFile(filepath.Join(s.Dir, "redis.log"))
@@ -87,10 +99,17 @@ func (s *Server) Log() string {
 
 // FreePort returns a loopback port that is free, as is its bus port. Both lie below the range from
 // which the system gives out ports for outgoing connections.
-func FreePort() int {
+func FreePort() int { return FreePorts(1) }
+
+// FreePorts returns the first of n such ports in a row.
+func FreePorts(n int) int {
 	for {
-		if port := 12000 + rand.IntN(9000); free(port) && free(port+10000) {
-			return port
+		first, found := 12000+rand.IntN(9000), 0
+		for found < n && free(first+found) && free(first+found+10000) {
+			found++
+		}
+		if found == n {
+			return first
 		}
 	}
 }
