@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"strings"
@@ -60,6 +61,13 @@ func ParseLink(link string) (*Script, error) {
 		return nil, errors.Join(ErrLinkDamaged, err)
 	}
 	script.Linked = true
+	// Its exact times and digest would only clutter the transcript that it plays.
+	for i := range script.Steps {
+		script.Steps[i].Before = nil
+	}
+	if script.Seed != DefaultSeed && len(script.Steps) > 0 {
+		script.Steps[0].Before = []string{fmt.Sprint("@ seed ", script.Seed)}
+	}
 	return script, nil
 }
 
