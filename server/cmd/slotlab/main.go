@@ -26,6 +26,7 @@ func subcommands() []subcommand {
 		{"server", "[CONFIG] [--name value]...", "run one node over TCP, like redis-server", serverCommand},
 		{"cli", "[OPTIONS] [COMMAND...]", "talk to nodes over TCP, like redis-cli", cliCommand},
 		{"up", "[--masters 3] [--replicas 1] [--port 7000] [--node-timeout 5000] [--dir DIR] [--ui]", "run a formed cluster over TCP", upCommand},
+		{"lesson", "check [PATH]... | play [--seed N] FILE | new SCENARIO | template FILE", "check lessons (the built-in ones by default), or help to write one", lessonCommand},
 		{"version", "", "print the version", versionCommand},
 	}
 }
