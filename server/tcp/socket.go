@@ -1,6 +1,7 @@
 package tcp
 
 import (
+	"io"
 	"net"
 	"net/netip"
 	"time"
@@ -73,7 +74,24 @@ func (s *socket) serve(c net.Conn, announce func(*socket)) {
 		return open
 	})
 	s.process.spec.Network.hold(s)
-	s.process.step(func() { s.fail(plain(err)) })
+	s.finish(plain(err))
+}
+
+// finish tells the node that the input has ended. A client that has only closed its sending side is
+// first given its replies: while they are unread, the node holds the rest of its commands back.
+func (s *socket) finish(err error) {
+	for {
+		waiting := false
+		s.process.step(func() {
+			if waiting = err == io.EOF && s.flushing && !s.closed; !waiting {
+				s.fail(err)
+			}
+		})
+		if !waiting {
+			return
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
 }
 
 // regrow returns a larger read buffer if the last read filled this one.
@@ -144,8 +162,7 @@ func (s *socket) nextBatch(written int, err error) net.Buffers {
 	return nil
 }
 
-// fail tells the node that the connection has ended. Replies already queued still go out: a client
-// may close its sending side and go on reading.
+// fail tells the node that the connection has ended.
 func (s *socket) fail(err error) {
 	if !s.closed {
 		s.Close()
