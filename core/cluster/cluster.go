@@ -102,7 +102,6 @@ func (c *Cluster) Begin(now clock.Time) { c.now = now }
 // Tick runs the timers. It is to be called every 100 ms.
 func (c *Cluster) Tick() {
 	defer c.trace.Follow(c.trace.Cause())
-	c.Configure()
 	c.tickPeers()
 	c.expireBans()
 	c.tickManualFailover()
@@ -138,7 +137,7 @@ func (c *Cluster) Settle() clock.Time {
 	return c.firstDials
 }
 
-// Configure takes up the settings that say how the node presents itself.
+// Configure takes up the settings that say how the node presents itself. Call it when they change.
 func (c *Cluster) Configure() {
 	c.announceAddress()
 	labels := bus.Labels{

@@ -83,6 +83,7 @@ func newBench(t *testing.T, me string) *bench {
 		t.Fatal(err)
 	}
 	b.a, b.b, b.c, b.d, b.e, b.f = b.peers[0], b.peers[1], b.peers[2], b.peers[3], b.peers[4], b.peers[5]
+	b.dialAll()
 	b.Settle()
 	return b
 }

@@ -75,10 +75,6 @@ func (n *Node) configureCluster() {
 // stopCluster runs just before the process exits.
 func (n *Node) stopCluster() { n.settleCluster() }
 
-// resetClusterStats is a part of CONFIG RESETSTAT.
-func (n *Node) resetClusterStats() {
-}
-
 // broadcastPublish hands a message to the other nodes, or to those of the shard.
 func (n *Node) broadcastPublish(channel, message []byte, sharded bool) {
 	if n.cluster != nil {

@@ -61,7 +61,7 @@ const (
 	ForgetCommand Reason = "forget-command"
 	// ForgetGossiped: Peer passed on such a ban.
 	ForgetGossiped Reason = "forget-gossiped"
-	// ResetCommand: CLUSTER RESET made the node forget everything (also for SlotsAssigned).
+	// ResetCommand: CLUSTER RESET made it forget all Count peers, so there is no Subject (also for SlotsAssigned).
 	ResetCommand Reason = "reset-command"
 	// AddressTaken: a node with another ID answers at its address, so it stays listed with none.
 	AddressTaken Reason = "address-taken"
@@ -163,13 +163,14 @@ const (
 	ClaimedReleased Reason = "claimed-released"
 	// ClaimedHigherEpoch: Subject claims them with a higher configEpoch than Peer's.
 	ClaimedHigherEpoch Reason = "claimed-higher-epoch"
-	// OwnerGone: Peer was forgotten or became a replica, which leaves them without an owner.
+	// OwnerGone: Peer was forgotten or became a replica, which leaves them without an owner. A slot
+	// also closes for this reason, when either end of its move is gone.
 	OwnerGone Reason = "owner-gone"
 	// KeysFound: at its start the node held keys in a slot that it does not own (also SlotImporting).
 	KeysFound Reason = "keys-found"
 )
 
-// Why a node took a new configEpoch (EpochRaised).
+// Why a node took a new configEpoch (EpochRaised; see also FailoverTakeover).
 const (
 	// EpochCollision: the master Peer had the same one, and the smaller ID moves on.
 	EpochCollision Reason = "epoch-collision"
