@@ -49,6 +49,7 @@ func (p *picture) slotBar() g.Node {
 	for _, r := range p.runs {
 		// Stretches that fall on the same pixels as the last are left out.
 		if part, box, ok := p.span(r.Range); ok && box.Right() >= edge+sliver-0.01 {
+			box.X, box.W = max(box.X, edge), box.Right()-max(box.X, edge)
 			segments, edge = append(segments, p.segment(run{part, r.owner}, box)), box.Right()
 		}
 	}

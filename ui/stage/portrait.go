@@ -98,7 +98,7 @@ func (p *picture) duty(m *member) note {
 		}
 		return note{p.Words.Count("stage.slots", count), Plain}
 	case len(m.Slots) > 0:
-		return note{strings.Join(why.Ranges(m.Slots), " "), Plain}
+		return note{strings.Join(why.Ranges(m.Slots), ", "), Plain}
 	case m.Standalone:
 		return note{p.Words.Say("stage.standalone"), quiet}
 	case m.hearsay:
