@@ -3,7 +3,7 @@ SITE := server/site/built
 BUILD := go build -trimpath -ldflags='-s -w'
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: serve build install release test lint clean
+.PHONY: serve build install release test bench lint clean
 
 serve: build
 	bin/slotlab serve
@@ -23,6 +23,10 @@ release: build
 
 test:
 	go test ./...
+
+# One package at a time, so that none disturbs another.
+bench:
+	go test -p 1 -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 1h ./server/bench ./core/lab ./server/browsertest
 
 lint:
 	go vet ./...

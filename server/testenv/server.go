@@ -80,10 +80,13 @@ func (s *Server) Signal(sig os.Signal) {
 	}
 }
 
+// PID returns the running server's process ID.
+func (s *Server) PID() int { return s.process.Process.Pid }
+
 // Resident returns the bytes of memory that the server takes.
 func (s *Server) Resident() int {
 	s.t.Helper()
-	out, _ := exec.Command(Program(s.t, "ps"), "-o", "rss=", "-p", strconv.Itoa(s.process.Process.Pid)).Output()
+	out, _ := exec.Command(Program(s.t, "ps"), "-o", "rss=", "-p", strconv.Itoa(s.PID())).Output()
 	kB, err := strconv.Atoi(strings.TrimSpace(string(out)))
 	if err != nil {
 		s.t.Fatal(err)
