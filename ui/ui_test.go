@@ -18,11 +18,11 @@ import (
 
 // page is the playground without a browser.
 type page struct {
-	*testing.T
+	testing.TB
 	*app.App
 }
 
-func open(t *testing.T) page {
+func open(t testing.TB) page {
 	p := page{t, ui.New(engine.Start, app.MemoryStore{})}
 	p.Handle(screen.Event{Action: "stage-size", Width: 1100, Height: 480})
 	t.Cleanup(func() { p.Player.Engine().Close() })
@@ -202,5 +202,19 @@ func TestEveryRepairAndAdviceHasWords(t *testing.T) {
 		if text := p.finish(); !strings.Contains(text, want) {
 			t.Errorf("after the advice:\n%s", text)
 		}
+	}
+}
+
+// BenchmarkFrame is one sixtieth of a second of a cluster with an app, without the DOM.
+func BenchmarkFrame(b *testing.B) {
+	for _, masters := range []string{"3", "50"} {
+		b.Run(masters+" masters", func(b *testing.B) {
+			p := open(b)
+			p.enter("lab down; lab up --masters " + masters + "; lab app start --rate 50; seq 3000; sleep 5")
+			for b.Loop() {
+				p.Advance(time.Second / 60)
+				p.Paint()
+			}
+		})
 	}
 }

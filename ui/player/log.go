@@ -23,7 +23,7 @@ const (
 var room = [...]int{heartbeat: 1000, appTraffic: 4000, terminalTraffic: 4000, change: 8000}
 
 // causeDepth is how far back the causes of a change are kept with it, whatever their tier.
-const causeDepth = 6
+const causeDepth = 64
 
 func tierOf(e *trace.Event) tier {
 	if why.Heartbeat(e) {

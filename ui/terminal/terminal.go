@@ -4,7 +4,6 @@ package terminal
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -37,13 +36,12 @@ type tab struct {
 }
 
 // Mount plugs in the terminal. Other components can use its actions: "run" enters lines at the pace
-// of the stage, "type" puts a line in the field, "terminal" turns to a tab and "new-terminal" opens one.
+// of the stage, "terminal" turns to a tab and "new-terminal" opens one.
 func Mount(a *app.App) {
 	t := &terminal{App: a, tabs: map[string]*tab{}}
 	a.Store.Load(historyName, t.history.load)
 	a.Put(app.Terminal, t.render)
 	a.On("run", func(e screen.Event) { t.run(e.Arg) })
-	a.On("type", func(e screen.Event) { t.setDraft(e.Arg, len(e.Arg)); t.focus() })
 	a.On("terminal", func(e screen.Event) { t.turnTo(e.Arg) })
 	a.On("new-terminal", func(e screen.Event) { t.open(e.Arg) })
 	a.On("terminal-focus", func(e screen.Event) { t.focusUnless(e.Selecting) })
@@ -136,11 +134,7 @@ func (t *terminal) render() g.Node {
 }
 
 func (t *terminal) renderTab(name string) g.Node {
-	label := t.Words.Name(name)
-	if n, clicks := strings.CutPrefix(name, app.ClickTerminal); clicks {
-		label = t.say("clicks", "n", n)
-	}
-	return widget.Tab(label, name == t.Terminal, "terminal", name, g.If(t.Player.Client(name).Prompt == "", h.Class("busy")))
+	return widget.Tab(t.Words.Name(name), name == t.Terminal, "terminal", name, g.If(t.Player.Client(name).Prompt == "", h.Class("busy")))
 }
 
 func (t *terminal) stopButton() g.Node {
