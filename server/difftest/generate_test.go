@@ -131,7 +131,9 @@ func has(words []string, keyword string) bool {
 }
 
 // keepsOrder reports whether a word could be a pattern that tells SORT not to sort.
-func keepsOrder(word string) bool { return !strings.ContainsAny(word, "*{") && !command.Equal(word, "by") }
+func keepsOrder(word string) bool {
+	return !strings.ContainsAny(word, "*{") && !command.Equal(word, "by")
+}
 
 // undefined reports whether Redis's own answer is an accident.
 func undefined(row *command.Command, args []string) bool {

@@ -34,11 +34,11 @@ var chapters = []struct {
 }
 
 func TestManualIsCurrent(t *testing.T) {
-	page := manualIntro
+	parts := []string{manualIntro}
 	for _, chapter := range chapters {
-		page += "\n## " + chapter.title + "\n\n| Command | What it does |\n|---|---|\n" + manualRows(chapter.group)
+		parts = append(parts, "## "+chapter.title+"\n\n| Command | What it does |\n|---|---|\n"+manualRows(chapter.group))
 	}
-	page += "\n## What slotlab lacks\n\n| Feature | Commands |\n|---|---|\n" + lackingRows()
+	page := strings.Join(append(parts, "## What slotlab lacks\n\n| Feature | Commands |\n|---|---|\n"+lackingRows()), "\n")
 	if *update {
 		if err := os.WriteFile(manualPath, []byte(page), 0o644); err != nil {
 			t.Fatal(err)

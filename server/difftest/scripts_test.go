@@ -3,6 +3,7 @@ package difftest
 import (
 	"crypto/sha1"
 	"fmt"
+	"strings"
 )
 
 func sha(script string) string { return fmt.Sprintf("%x", sha1.Sum([]byte(script))) }
@@ -97,6 +98,18 @@ var programs = []string{
 	"return cjson.encode({[100] = 1})", "return cjson.encode(0/0)", "return cjson.encode(type)", "local t = {} t[1] = t return cjson.encode(t)",
 	`local v = cjson.decode(' {"a": [1, 2.5e1, "\\u00e9\\ud83d\\ude00\\n", null, true], "b": {}} ') return {v.a[2], v.a[3], v.a[4] == cjson.null, v.a[5], #v.a, type(v.b)}`,
 	"return cjson.decode('{')", "return cjson.decode('[1,]')", "return cjson.decode('1 2')", "return cjson.decode('')", `return cjson.decode('"\\q"')`,
+	"local t = {" + strings.Repeat("7, ", 50) + "x = {}, y = {}, 8, z = {}} return {#t, t[1], t[2], t[51]}",
+	"local t = {" + strings.Repeat("7, ", 50) + "unpack({1, 2})} return {#t, t[1], t[51]}",
+	"local t = {" + strings.Repeat("7, ", 24000) + "8} return {#t, t[1], t[24001]}",
+	"local t = {x = 1, unpack({1, 2})} local u = {unpack({1, 2}), x = 1, 3} return {#t, #u, u[2]}",
+	"local function f() return 1 end local f = function() return f() + 1 end return f()",
+	"local r = {} for i = 1, 3 do local j = i r[i] = function() j = j + 1 return i + j end end return {r[1](), r[1](), r[3]()}",
+	"local r = {} for i = 1, 3 do local j = i r[i] = function() return j end if i == 2 then break end end local a, b = 8, 9 return {r[1](), r[2]()}",
+	"local a, b = nil, 2 a = a or b and 3 b = not a or b local c = (a == 3) and (b or 1) or 0 local a = a + 1 return {a, b, c}",
+	"local function f(...) local a, b = ... return (...), select('#', ...), b end return {f(5, 6, 7)}",
+	"return {'\\65\\066\\n', [[a\nb]], [==[]]]==], 0x10, 1e2, .5 * 4} --[[ note ]]",
+	"local n = 0 for i = 1, 0 do n = 1 end for i = 0.5, 1.6, 0.5 do n = n + i end return {n, tostring(5 % 0 ~= 5 % 0), tostring(-0.0), 2^53 % 7}",
+	"local t = {} for i = 1, 5 do t[i] = i end t[5] = nil t[#t] = nil table.insert(t, nil) table.insert(t, 9) return t",
 	"return loadstring('return 1 + 1')()", "return loadstring('(') == nil",
 	"redis.setresp(3) redis.call('hset', 'h', 'a', 1) redis.call('zadd', 'z', 1.5, 'a') return {redis.call('hgetall', 'h'), redis.call('zscore', 'z', 'a'), redis.call('get', 'none') == nil}",
 	"redis.call('del', 's') redis.call('sadd', 's', 1, 2, 3) redis.call('mset', 'w1', 'z', 'w2', 'b') return redis.call('sort', 's', 'by', 'w*', 'alpha', 'desc', 'get', 'w*', 'get', '#')",

@@ -48,7 +48,7 @@ func parseZadd(c *call) (o zaddOptions, first int) {
 	words := len(c.Args) - first
 	c.Require(words > 0 && words%2 == 0, command.ErrSyntax)
 	c.Require(!o.nx || !o.xx, "ERR XX and NX options at the same time are not compatible")
-	c.Require(!(o.gt && o.lt || o.nx && (o.gt || o.lt)), "ERR GT, LT, and/or NX options at the same time are not compatible")
+	c.Require(!o.gt && !o.lt || !o.nx && o.gt != o.lt, "ERR GT, LT, and/or NX options at the same time are not compatible")
 	c.Require(!o.incr || words == 2, "ERR INCR option supports a single increment-element pair")
 	return o, first
 }

@@ -27,6 +27,8 @@ const (
 	maxProtected   = 20
 	maxNesting     = 1000
 	maxSyntaxDepth = 500
+	// maxListItems is what the library can compile in one pair of braces.
+	maxListItems = 25_000
 	// maxConstants bounds the distinct names, strings and numbers, which take quadratic time to compile.
 	maxConstants = 20_000
 )

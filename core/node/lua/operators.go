@@ -56,7 +56,8 @@ func coerce(m *machine) int {
 	return m.returnNumber(n)
 }
 
-// made charges for a new closure, or for a new table and its number of keyed fields.
+// made charges for a new closure, or for a new table and its number of keyed fields. Further
+// arguments are a number of items, and more that follow them.
 func made(m *machine) int {
 	switch v := m.arg(1).(type) {
 	case *glua.LFunction:
@@ -66,6 +67,9 @@ func made(m *machine) int {
 		if keyed := m.integer(2); keyed > 0 {
 			m.allocate(fieldBytes * (keyed + 4))
 			m.addGaps(v, max(0, v.Len()-maxValues)) // which a computed key may have left
+		}
+		for i := 4; i <= m.argc(); i++ {
+			m.setElement(v, m.integer(3)+i-3, m.arg(i))
 		}
 	}
 	m.L.SetTop(1)

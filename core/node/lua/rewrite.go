@@ -3,6 +3,7 @@ package lua
 import (
 	"strconv"
 
+	glua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 )
 
@@ -37,15 +38,14 @@ func (r *rewriter) constant(text string) {
 func (r *rewriter) block(stmts []ast.Stmt) (out []ast.Stmt) {
 	defer r.descend()()
 	for _, stmt := range stmts {
-		if local, ok := stmt.(*ast.LocalAssignStmt); ok && len(local.Names) == 1 && len(local.Exprs) == 1 {
-			if f, ok := local.Exprs[0].(*ast.FunctionExpr); ok { // must stay as it is, to see its own name
-				r.bind(local.Names, nil)
-				r.function(f)
-				out = append(out, stmt, perform(stmt, opMade, name(stmt, local.Names[0])))
-				continue
-			}
+		// Only `local function f` has a last line. It must keep its form, for f to see its own name.
+		if local, ok := stmt.(*ast.LocalAssignStmt); ok && local.LastLine() != 0 {
+			r.bind(local.Names, nil)
+			r.function(local.Exprs[0].(*ast.FunctionExpr))
+			out = append(out, stmt, perform(stmt, opMade, name(stmt, local.Names[0])))
+		} else {
+			out = append(out, r.stmt(stmt))
 		}
-		out = append(out, r.stmt(stmt))
 	}
 	return out
 }
@@ -203,21 +203,48 @@ func (r *rewriter) guarded(op string, operands ...*ast.Expr) {
 
 // constructor charges for a new table, and for computed keys before they are used.
 func (r *rewriter) constructor(e *ast.TableExpr) ast.Expr {
-	keyed := 0
+	var items, keyed []*ast.Field
 	for _, field := range e.Fields {
-		field.Value = r.expr(field.Value)
-		if field.Key == nil {
-			continue
-		}
-		keyed++
-		if _, named := field.Key.(*ast.StringExpr); named {
-			r.expr(field.Key)
+		if field.Value = r.expr(field.Value); field.Key == nil {
+			items = append(items, field)
 		} else {
-			field.Key = operator(e, opKey, r.expr(field.Key))
+			keyed = append(keyed, field)
+			r.fieldKey(field)
 		}
-		single(field.Value)
 	}
-	return operator(e, opMade, e, at(e, &ast.NumberExpr{Value: strconv.Itoa(keyed)}))
+	made := operator(e, opMade, e, literal(e, len(keyed)))
+	if len(items) >= glua.FieldsPerFlush {
+		mendLongConstructor(made, items, keyed)
+	}
+	return made
+}
+
+func (r *rewriter) fieldKey(field *ast.Field) {
+	single(field.Value)
+	field.Key = r.expr(field.Key)
+	if _, named := field.Key.(*ast.StringExpr); !named {
+		field.Key = operator(field.Key, opKey, field.Key)
+	}
+}
+
+// mendLongConstructor avoids what the library miscompiles: a keyed field or a call straight after a
+// full batch of items. Keyed fields go first, and the last item's values are handed to opMade.
+func mendLongConstructor(made *ast.FuncCallExpr, items, keyed []*ast.Field) {
+	if len(items) > maxListItems {
+		panic("too many items in a constructor")
+	}
+	e, last := made.Args[0].(*ast.TableExpr), items[len(items)-1]
+	if last != e.Fields[len(e.Fields)-1] {
+		single(last.Value)
+	}
+	items = items[:len(items)-1]
+	single(items[len(items)-1].Value)
+	e.Fields = append(keyed, items...)
+	made.Args = append(made.Args, literal(e, len(items)), last.Value)
+}
+
+func literal(where ast.PositionHolder, n int) ast.Expr {
+	return at(where, &ast.NumberExpr{Value: strconv.Itoa(n)})
 }
 
 // operands flattens a..b..c, which the parser nests to the right.
@@ -240,7 +267,7 @@ func name(where ast.PositionHolder, text string) ast.Expr {
 }
 
 // operator calls one of ours, with exactly one value for each argument and for the result.
-func operator(where ast.PositionHolder, op string, args ...ast.Expr) ast.Expr {
+func operator(where ast.PositionHolder, op string, args ...ast.Expr) *ast.FuncCallExpr {
 	single(args[len(args)-1])
 	return at(where, &ast.FuncCallExpr{Func: name(where, op), Args: args, AdjustRet: true})
 }

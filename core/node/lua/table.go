@@ -46,7 +46,7 @@ func tableConcat(m *machine) int {
 }
 
 func tableForEach(m *machine) int {
-	var result value = glua.LNil
+	result := glua.LNil
 	m.each(m.table(1), func(key, v value) {
 		if result == glua.LNil {
 			result = m.apply(m.arg(2), key, v)
