@@ -123,6 +123,9 @@ func (g *generator) command(row *command.Command) []string {
 	if source := strings.Count(row.Name, "store"); (strings.Contains(row.Name, "lex") || has(args, "bylex")) && source < len(args) {
 		args[source] = strings.Replace(args[source], "}z", "}x", 1)
 	}
+	if strings.HasPrefix(row.Name, "sort") && keepsOrder(args) { // and they never hold a set
+		args[0] = strings.Replace(args[0], "}z", "}x", 1)
+	}
 	return append(name, args...)
 }
 
@@ -130,16 +133,21 @@ func has(words []string, keyword string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return command.Equal(word, keyword) })
 }
 
-// keepsOrder reports whether a word could be a pattern that tells SORT not to sort.
-func keepsOrder(word string) bool {
-	return !strings.ContainsAny(word, "*{") && !command.Equal(word, "by")
+// keepsOrder reports whether SORT is told not to sort, by a pattern without a star.
+func keepsOrder(args []string) bool {
+	for i := 1; i+1 < len(args); i++ {
+		if command.Equal(args[i], "by") && !strings.Contains(args[i+1], "*") {
+			return true
+		}
+	}
+	return false
 }
 
 // undefined reports whether Redis's own answer is an accident.
 func undefined(row *command.Command, args []string) bool {
 	switch row.Name {
 	case "sort", "sort_ro": // elements that tie come in the order of a hash table, or of an unstable sort
-		return has(args, "by") && (has(args, "alpha") || strings.Contains(args[0], "}s") && slices.ContainsFunc(args, keepsOrder))
+		return has(args, "by") && (has(args, "alpha") || keepsOrder(args) && !strings.Contains(args[0], "}z"))
 	case "scan", "sscan", "hscan", "zscan": // a cursor that no scan has returned
 		return slices.ContainsFunc(args, func(word string) bool { return strings.Contains(word, "92233") || strings.Trim(word, "+0 ") == "1" })
 	case "zrange", "zrangestore", "zrangebylex", "zrevrangebylex": // an offset among names whose scores differ

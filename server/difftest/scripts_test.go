@@ -114,5 +114,6 @@ var programs = []string{
 	"redis.setresp(3) redis.call('hset', 'h', 'a', 1) redis.call('zadd', 'z', 1.5, 'a') return {redis.call('hgetall', 'h'), redis.call('zscore', 'z', 'a'), redis.call('get', 'none') == nil}",
 	"redis.call('del', 's') redis.call('sadd', 's', 1, 2, 3) redis.call('mset', 'w1', 'z', 'w2', 'b') return redis.call('sort', 's', 'by', 'w*', 'alpha', 'desc', 'get', 'w*', 'get', '#')",
 	"redis.call('del', 's') redis.call('sadd', 's', 'b', 'c', 'a') redis.call('sort', 's', 'by', 'nosort', 'store', 'l') return redis.call('lrange', 'l', 0, -1)",
+	"redis.call('del', 'l') redis.call('rpush', 'l', 'b', 'c', 'a') return redis.call('sort', 'l', 'by', 'nosort', 'desc', 'limit', 1, 5)",
 	"return redis.call('blpop', 'none', 0)",
 }
