@@ -1,7 +1,5 @@
 package store
 
-import "math"
-
 // An entry's use is the Unix second of its last use or, with LFU, the minute of its last use above
 // eight bits of a logarithmic counter.
 
@@ -11,9 +9,9 @@ const newFrequency = 5
 // Idle returns the seconds since an entry was used. It has no meaning with LFU.
 func (s *Store) Idle(e *Entry) int64 { return max(0, int64(int32(uint32(s.Env.Now.Unix())-e.use))) }
 
-// SetIdle backdates an entry's last use.
+// SetIdle backdates an entry's last use. The seconds wrap at 24 bits, as Redis's clock does.
 func (s *Store) SetIdle(e *Entry, seconds int64) {
-	e.use = uint32(s.Env.Now.Unix() - min(seconds, math.MaxInt32/2))
+	e.use = uint32(s.Env.Now.Unix() - seconds%(1<<24))
 }
 
 // Frequency returns an entry's LFU counter, less what it has lost by lying unused.
