@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 
@@ -29,8 +30,8 @@ var shared struct {
 
 func TestMain(m *testing.M) {
 	code := m.Run()
-	for i := len(shared.stop) - 1; i >= 0; i-- {
-		shared.stop[i]()
+	for _, stop := range slices.Backward(shared.stop) {
+		stop()
 	}
 	os.Exit(code)
 }

@@ -17,6 +17,14 @@ import (
 	"github.com/slotlab/slotlab/ui/words"
 )
 
+// The modes that components look for.
+const (
+	// Live shows a cluster on TCP, which has no virtual hosts or apps, and cannot start over.
+	Live = "live"
+	// Embed is a guest in another page.
+	Embed = "embed"
+)
+
 // App is a screen.Page.
 type App struct {
 	Player *player.Player
@@ -29,6 +37,8 @@ type App struct {
 	Node, Terminal, ViewAs string
 	// Still says that the user prefers reduced motion.
 	Still bool
+	// Scale enlarges the stage. Zero leaves it as it is.
+	Scale float64
 	// Narrow says that the panes take turns, as on a phone.
 	Narrow bool
 	// Modes become classes of the page, for style sheets to rearrange it by.
@@ -138,6 +148,9 @@ func (a *App) Edit(id, text string, caret int) {
 
 // Focus gives the keyboard to the element that a CSS selector finds.
 func (a *App) Focus(selector string) { a.frame.Focus = selector }
+
+// ScrollTo brings the element that a CSS selector finds into view.
+func (a *App) ScrollTo(selector string) { a.frame.ScrollTo = selector }
 
 // InMode reports whether the page is in a mode.
 func (a *App) InMode(mode string) bool { return slices.Contains(a.Modes, mode) }

@@ -16,9 +16,10 @@ type Place int
 
 // The places.
 const (
-	// Status follows the name in the header. Tools and Pinned are at its other end: on a phone the
+	// Title and Status follow the name in the header. Tools and Pinned are at its other end: on a phone the
 	// first fold into a menu, and the second stay.
-	Status Place = iota
+	Title Place = iota
+	Status
 	Tools
 	Pinned
 	Stage
@@ -26,6 +27,8 @@ const (
 	Terminal
 	// Chips are under the terminal on a phone.
 	Chips
+	// Welcome is under the stories of a first visit.
+	Welcome
 	placeCount
 )
 
@@ -122,7 +125,7 @@ func (a *App) Render() g.Node {
 func (a *App) header() g.Node {
 	return g.Group{
 		h.H1(g.Text("slotlab")),
-		h.Div(h.Class("status"), a.Fill(Status)),
+		h.Div(h.Class("status"), a.Fill(Title), a.Fill(Status)),
 		h.Div(h.Class("tools"), a.Fill(Tools)),
 		a.Fill(Pinned),
 		widget.IconButton(widget.Bars, a.Words.Say("app.tools"), "mode", toolsOpen, h.Class("narrow-only"), widget.Flag("expanded", a.InMode(toolsOpen))),

@@ -99,6 +99,9 @@ func (w *Window) paint() {
 	if frame.Focus != "" {
 		w.focus(frame.Focus)
 	}
+	if frame.ScrollTo != "" {
+		reveal(document.Call("querySelector", frame.ScrollTo))
+	}
 }
 
 func (w *Window) patch(p screen.Patch) region {
@@ -147,6 +150,13 @@ func (w *Window) focus(selector string) {
 	}
 	if target.Truthy() {
 		target.Call("focus", map[string]any{"preventScroll": true})
+	}
+}
+
+// reveal scrolls the element's own panel, and not a page that this one is embedded in.
+func reveal(element js.Value) {
+	if element.Truthy() {
+		element.Call("scrollIntoView", map[string]any{"block": "nearest", "container": "nearest"})
 	}
 }
 

@@ -106,7 +106,7 @@ func edit(e screen.Edit) {
 		caret := len(utf16.Encode([]rune(e.Text[:e.Caret])))
 		field.Set("value", e.Text)
 		field.Call("setSelectionRange", caret, caret)
-		field.Call("scrollIntoView", map[string]any{"block": "nearest", "container": "nearest"})
+		reveal(field)
 	}
 }
 

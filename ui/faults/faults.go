@@ -29,7 +29,9 @@ type faults struct {
 func Mount(a *app.App) {
 	f := &faults{App: a}
 	for _, name := range []string{"cluster", "apps", "faults"} {
-		a.Put(app.Tools, func() g.Node { return a.MenuButton(f.say(name), name+"-menu") })
+		if name != "apps" || !a.InMode(app.Live) {
+			a.Put(app.Tools, func() g.Node { return a.MenuButton(f.say(name), name+"-menu") })
+		}
 	}
 	a.On("cluster-menu", func(screen.Event) { a.OpenMenu(f.say("cluster"), f.clusterMenu()) })
 	a.On("apps-menu", func(screen.Event) { a.OpenMenu(f.say("apps"), f.appsMenu()) })
@@ -73,20 +75,27 @@ func (f *faults) ask(form string, first ...string) app.Item {
 
 func (f *faults) heading(key string) app.Item { return app.Item{Label: f.say(key)} }
 
+// virtual keeps items out of the menus of a live cluster.
+func (f *faults) virtual(items ...app.Item) []app.Item {
+	if f.InMode(app.Live) {
+		return nil
+	}
+	return items
+}
+
 func (f *faults) openMenuOf(name string, items []app.Item) {
 	f.OpenMenu(name, append([]app.Item{{Label: name}}, items...))
 }
 
 func (f *faults) clusterMenu() []app.Item {
 	w := f.world()
-	if len(w.Nodes) == 0 {
+	if len(w.Nodes) == 0 && !f.InMode(app.Live) {
 		return []app.Item{f.line("up", lines.Lab("up")), f.ask("new")}
 	}
-	return []app.Item{
+	return append([]app.Item{
 		f.line("add-node", lines.AddNode(w, nil)), f.ask("add-replica"), f.ask("remove"),
 		f.heading("slots"), f.ask("move"), f.line("rebalance", lines.Rebalance(w)),
-		f.heading("data"), f.ask("fill"), f.ask("new"),
-	}
+	}, f.virtual(f.heading("data"), f.ask("fill"), f.ask("new"))...)
 }
 
 func (f *faults) appsMenu() []app.Item {
@@ -107,10 +116,10 @@ func (f *faults) appItems(name string) []app.Item {
 }
 
 func (f *faults) faultsMenu() []app.Item {
-	return []app.Item{
-		f.heading("processes"), f.ask("crash"), f.ask("pause"), f.ask("resume"), f.ask("restart"), f.ask("lose"),
-		f.heading("network"), f.ask("partition"), f.ask("cut"), f.ask("slow"), f.ask("slow-replication"), f.heal(),
-	}
+	return slices.Concat(
+		[]app.Item{f.heading("processes"), f.ask("crash"), f.ask("pause"), f.ask("resume"), f.ask("restart")}, f.virtual(f.ask("lose")),
+		[]app.Item{f.heading("network"), f.ask("partition"), f.ask("cut"), f.ask("slow"), f.ask("slow-replication"), f.heal()},
+	)
 }
 
 func (f *faults) heal() app.Item { return f.line("heal", lines.Lab("heal")) }
@@ -127,7 +136,7 @@ func (f *faults) memberMenu(name string) []app.Item {
 	if n := f.world().Node(name); n != nil {
 		items = slices.Concat(f.processItems(n), []app.Item{f.heading("cluster")}, items, f.clusterItems(n))
 	} else if f.Player.Client(name).App {
-		items = append(items, f.appItems(name)...)
+		items = append(items, f.virtual(f.appItems(name)...)...)
 	}
 	items = append(items, f.heading("network"), f.line("isolate", lines.Lab("partition", name)), f.ask("partition", name), f.ask("cut", name), f.ask("slow", name))
 	if w := f.world(); len(w.Partitions)+len(w.Faults) > 0 {
@@ -162,7 +171,8 @@ func (f *faults) processItems(n *view.Node) []app.Item {
 		items = append(items, verb("crash"), verb("pause"), verb("restart"))
 	}
 	host, _ := lines.Split(n.Name)
-	return append(items, f.line("do-wipe", lines.Lab("restart", n.Name, "--wipe")), app.Item{Label: f.say("its-host") + "…", Detail: host, Action: "host", Arg: host})
+	items = append(items, f.line("do-wipe", lines.Lab("restart", n.Name, "--wipe")))
+	return append(items, f.virtual(app.Item{Label: f.say("its-host") + "…", Detail: host, Action: "host", Arg: host})...)
 }
 
 func (f *faults) hostMenu(host string) []app.Item {

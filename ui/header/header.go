@@ -40,7 +40,10 @@ func (m *header) setTheme(chosen string) {
 }
 
 func (m *header) open(screen.Event) {
-	items := []app.Item{{Label: m.Words.Say("header.start-over"), Action: "start-over"}}
+	var items []app.Item
+	if !m.InMode(app.Live) {
+		items = append(items, app.Item{Label: m.Words.Say("header.start-over"), Action: "start-over"})
+	}
 	items = append(append(items, m.More()...), app.Item{Label: m.Words.Say("header.colours")})
 	for _, theme := range themes {
 		items = append(items, app.Item{Label: m.Words.Say("header." + theme), Action: "theme", Arg: theme, Choice: true, Chosen: theme == m.theme})

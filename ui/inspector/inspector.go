@@ -20,6 +20,9 @@ type inspector struct {
 func Mount(a *app.App) {
 	i := &inspector{App: a}
 	for _, tab := range panel.Tabs {
+		if tab == "apps" && a.InMode(app.Live) {
+			continue
+		}
 		a.Inspectors.Add(app.Card{Name: string(tab), Label: "panel.tab." + string(tab), Render: func() g.Node { return panel.Render(tab, i.context()) }})
 	}
 	a.On("select", i.explain)

@@ -27,3 +27,20 @@ type Engine interface {
 // Start makes an empty world that tells sink all that happens in it. The same seed and inputs must
 // give the same events.
 type Start func(seed uint64, sink func(*trace.Event)) Engine
+
+// Lens stands between the engine and the recording, to watch what happens or to hide some of it.
+type Lens interface {
+	// Reset is called before each new world starts.
+	Reset()
+	// Admit reports whether an event is recorded.
+	Admit(*trace.Event) bool
+	// Show returns the view to be recorded in place of the engine's.
+	Show(*view.World) *view.World
+}
+
+// clearLens is the Lens that hides nothing.
+type clearLens struct{}
+
+func (clearLens) Reset()                         {}
+func (clearLens) Admit(*trace.Event) bool        { return true }
+func (clearLens) Show(w *view.World) *view.World { return w }

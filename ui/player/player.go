@@ -22,6 +22,8 @@ const Auto = 0
 type Player struct {
 	// Speed is in virtual seconds a second, or Auto.
 	Speed float64
+	// Lens may be nil. A change counts from the next Load.
+	Lens Lens
 
 	start  Start
 	script scenario.Run

@@ -1,6 +1,7 @@
 package player
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -17,6 +18,7 @@ const maxRecordedNodes = 6000
 type take struct {
 	number int
 	engine Engine
+	lens   Lens
 	// applied counts the script's inputs that the engine has had.
 	applied  int
 	now      clock.Time
@@ -28,21 +30,25 @@ type take struct {
 	stirred bool
 }
 
-func newTake(start Start, seed uint64, number int) *take {
-	t := &take{number: number}
+func newTake(start Start, seed uint64, number int, lens Lens) *take {
+	t := &take{number: number, lens: cmp.Or[Lens](lens, clearLens{})}
+	t.lens.Reset()
 	t.engine = start(seed, t.record)
 	t.look()
 	return t
 }
 
 func (t *take) record(e *trace.Event) {
+	t.stirred = t.stirred || tierOf(e) >= terminalTraffic
+	if !t.lens.Admit(e) {
+		return
+	}
 	t.log.add(e)
 	t.director.Feed(e)
 	switch e.Kind {
 	case trace.Input, trace.Interrupt, trace.Output:
 		t.screen(e.Actor).print(e, t.log.events.Find(e.Cause))
 	}
-	t.stirred = t.stirred || tierOf(e) >= terminalTraffic
 }
 
 func (t *take) screen(terminal string) *Screen {
@@ -55,7 +61,7 @@ func (t *take) screen(terminal string) *Screen {
 
 // look records the present view. When there are too many, every other one goes.
 func (t *take) look() {
-	w := t.engine.View()
+	w := t.lens.Show(t.engine.View())
 	if len(t.views)*(len(w.Nodes)+4) > maxRecordedNodes {
 		for i := range (len(t.views) + 1) / 2 {
 			t.views[i] = t.views[2*i]

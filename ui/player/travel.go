@@ -116,6 +116,9 @@ func (p *Player) Load(run scenario.Run, at clock.Time) {
 // CanUndo reports whether a run has been left, by Load or by acting in its past.
 func (p *Player) CanUndo() bool { return len(p.undo) > 0 }
 
+// Forget leaves nothing to undo.
+func (p *Player) Forget() { p.undo = nil }
+
 // Undo returns to the run that was left last, at its end.
 func (p *Player) Undo() {
 	if last := len(p.undo) - 1; last >= 0 {
@@ -151,5 +154,5 @@ func (p *Player) restart() {
 		p.take.engine = nil // the take may live on as a recording
 	}
 	p.takes++
-	p.take, p.failure = newTake(p.start, p.script.Seed, p.takes), ""
+	p.take, p.failure = newTake(p.start, p.script.Seed, p.takes, p.Lens), ""
 }

@@ -32,7 +32,8 @@ func Mount(a *app.App) {
 
 func (s *scene) render() g.Node {
 	o, now := s.options, s.Player.Scene()
-	o.Words, o.Event, o.Node, o.Terminal, o.ViewAs, o.Still = s.Words, s.Event, s.Node, s.Terminal, s.ViewAs, s.Still
+	o.Words, o.Scale, o.Still = s.Words, s.Scale, s.Still
+	o.Event, o.Node, o.Terminal, o.ViewAs = s.Event, s.Node, s.Terminal, s.ViewAs
 	return g.Group{
 		h.Div(h.Class("stage"), screen.OnSize("stage-size"), s.layers(now, o)),
 		h.P(h.Class("caption"), h.Role("status"), h.Aria("label", s.Words.Say("scene.caption")),

@@ -22,6 +22,8 @@ type Frame struct {
 	Edits []Edit
 	// Focus, if set, is a CSS selector for the element that takes the keyboard.
 	Focus string
+	// ScrollTo, if set, is one for the element that is brought into view.
+	ScrollTo string
 }
 
 // Opener, as a Focus, is the element whose click opened the last popup or dialog.

@@ -87,6 +87,7 @@ func (s *stories) render() g.Node {
 		h.H2(g.Text(s.Words.Say("stories.title"))),
 		h.P(s.Words.Rich("stories.intro")),
 		h.Ol(h.Class("stories"), list),
+		s.Fill(app.Welcome),
 		h.P(h.Class("aside"), s.Words.Rich("stories.more")),
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/slotlab/slotlab/core/paste"
 	"github.com/slotlab/slotlab/core/scenario"
 	"github.com/slotlab/slotlab/ui/app"
+	"github.com/slotlab/slotlab/ui/lines"
 	"github.com/slotlab/slotlab/ui/player"
 	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/ui/widget"
@@ -107,9 +108,9 @@ func (t *terminal) open(line string) {
 	t.focus()
 }
 
-func (t *terminal) run(lines string) {
+func (t *terminal) run(text string) {
 	t.Event = 0
-	t.Player.Enter(player.Lines(t.Terminal, lines, true)...)
+	t.Player.Enter(player.Lines(t.Terminal, text, true)...)
 	t.Reveal(app.TerminalPane)
 }
 
@@ -153,7 +154,7 @@ func (t *terminal) field() g.Node {
 		h.Span(h.Class("prompt"), h.ID("terminal-prompt"), g.Text(t.prompt())),
 		h.Div(h.Class("field"),
 			h.Div(h.Aria("hidden", "true"), h.Span(h.Class("copy"), g.Text(t.tab().draft)), h.Span(h.Class("hint"), g.Text(t.hint()))),
-			h.Textarea(h.ID(fieldID), h.Rows("1"), h.Aria("label", t.say("input")), h.Aria("describedby", "terminal-prompt"), h.AutoFocus(),
+			h.Textarea(h.ID(fieldID), h.Rows("1"), h.Aria("label", t.say("input")), h.Aria("describedby", "terminal-prompt"), g.If(!t.InMode(app.Embed), h.AutoFocus()),
 				h.AutoComplete("off"), g.Attr("autocapitalize", "off"), g.Attr("autocorrect", "off"), g.Attr("spellcheck", "false"), g.Attr("enterkeyhint", "send"),
 				screen.OnInput("terminal-input"), screen.OnKey("terminal-key"), screen.OnPaste("terminal-paste"))),
 	)
@@ -172,7 +173,7 @@ func (t *terminal) chips() g.Node {
 	key := func(label, name, key string) g.Node {
 		return widget.Button("terminal-chip", key, h.Title(t.say(name)), g.Text(label))
 	}
-	commands := []string{"redis-cli -c -p 7000", "lab status"}
+	commands := []string{lines.Connect(lines.Entry(t.Player.View(), "")), "lab status"}
 	if inRedisCLI(t.prompt()) {
 		commands = []string{"GET foo", "CLUSTER NODES", "CLUSTER INFO"}
 	}
