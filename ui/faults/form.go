@@ -157,7 +157,8 @@ func (f *faults) renderField(field field) g.Node {
 	label, value := f.say("field."+field.name), f.values[field.name]
 	switch field.kind {
 	case someOf:
-		return h.FieldSet(h.Legend(g.Text(label)), g.Map(field.options, f.checkbox))
+		none := !slices.ContainsFunc(field.options, func(o option) bool { return f.values[o.value] != "" })
+		return h.FieldSet(h.Legend(g.Text(label)), g.Map(field.options, func(o option) g.Node { return f.checkbox(o, g.If(none, h.Required())) }))
 	case onOrOff:
 		return f.checkbox(option{field.name, label})
 	case wholeNumber:
@@ -169,6 +170,6 @@ func (f *faults) renderField(field field) g.Node {
 	})))
 }
 
-func (f *faults) checkbox(o option) g.Node {
-	return h.Label(h.Class("tick"), h.Input(h.Type("checkbox"), h.Name(o.value), g.If(f.values[o.value] != "", h.Checked())), g.Text(o.label))
+func (f *faults) checkbox(o option, attributes ...g.Node) g.Node {
+	return h.Label(h.Class("tick"), h.Input(h.Type("checkbox"), h.Name(o.value), g.If(f.values[o.value] != "", h.Checked()), g.Group(attributes)), g.Text(o.label))
 }

@@ -36,6 +36,9 @@ func (p *Player) Advance(elapsed time.Duration) bool {
 	if p.take.now >= p.furthest.now && p.take.applied >= p.furthest.applied {
 		p.furthest = p.take
 	}
+	if p.later != nil && !p.InPast() && !p.Seeking() {
+		p.queue, p.later = append(p.later, p.queue...), nil
+	}
 	return p.failure == "" && (p.Seeking() || p.playing || p.awaited != "")
 }
 

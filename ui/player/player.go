@@ -27,8 +27,9 @@ type Player struct {
 
 	start  Start
 	script scenario.Run
-	queue  []Entry
-	undo   []branch
+	// queue waits to be entered now, and later when the playhead is back in the present.
+	queue, later []Entry
+	undo         []branch
 	// take is being played. furthest has got furthest in the script, and is often the same.
 	take, furthest *take
 	takes          int

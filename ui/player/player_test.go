@@ -121,6 +121,18 @@ func TestActingInThePastAndUndo(t *testing.T) {
 	}
 }
 
+func TestRewindingKeepsWaitingLinesForThePresent(t *testing.T) {
+	r := newRig(t, engine.Start)
+	r.Enter(player.Lines("term1", "sleep 2\necho last", false)...)
+	r.until(func() bool { return r.Now() > clock.Start.Add(time.Second) })
+	r.Seek(clock.Start.Add(time.Second / 2))
+	r.Play()
+	r.until(func() bool { return strings.HasSuffix(r.transcript(), "\nlast\n") })
+	if r.CanUndo() {
+		t.Error("the waiting line took another path")
+	}
+}
+
 func TestSteppingVisitsEveryBeat(t *testing.T) {
 	r := newRig(t, engine.Start)
 	r.enter("term1", "lab up --node-timeout 1000\nlab crash 7002")

@@ -50,7 +50,8 @@ func (p *Player) Seek(at clock.Time) {
 	if at < p.take.now || p.failure != "" {
 		p.restart()
 	}
-	p.playing, p.awaited, p.queue = false, "", nil
+	p.playing, p.awaited = false, ""
+	p.later, p.queue = append(p.later, p.queue...), nil
 	p.target, p.delay, p.stepped, p.hunting = at, 0, nil, false
 	p.version++
 }
@@ -66,10 +67,7 @@ func (p *Player) Scrub(at clock.Time) {
 
 // SeekEvent moves the playhead to just after an event. For a reply, that is when it has been printed.
 func (p *Player) SeekEvent(e *trace.Event) {
-	queue := p.queue
-	if p.Seek(p.furthest.printed(e)); !p.InPast() {
-		p.queue = queue
-	}
+	p.Seek(p.furthest.printed(e))
 	p.stepped = e
 }
 
@@ -137,7 +135,7 @@ func (p *Player) enter(b branch) {
 	p.script = b.script
 	p.script.Inputs = slices.Clone(b.script.Inputs)
 	p.restart()
-	p.furthest = p.take
+	p.furthest, p.queue, p.later = p.take, nil, nil
 	p.Seek(b.end)
 }
 
@@ -145,7 +143,7 @@ func (p *Player) enter(b branch) {
 func (p *Player) fork() {
 	p.leave()
 	p.script.Inputs = p.script.Inputs[:p.take.applied]
-	p.furthest = p.take
+	p.furthest, p.later = p.take, nil
 }
 
 func (p *Player) restart() {

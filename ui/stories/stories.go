@@ -57,7 +57,7 @@ func (s *stories) ask(name string) {
 }
 
 func (s *stories) carryOn() {
-	if s.telling = s.telling && !s.Player.Idle(s.Terminal); !s.telling && s.next != "" {
+	if s.telling = s.telling && !s.Player.Idle(s.Terminal); !s.telling && s.next != "" && !s.Player.InPast() {
 		s.tell(s.next)
 	}
 }
