@@ -3,7 +3,7 @@ SITE := server/site/built
 BUILD := go build -trimpath -ldflags='-s -w'
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: serve build install release test bench lint clean
+.PHONY: serve build install release test sim sim-bugs fuzz bench lint clean
 
 serve: build
 	bin/slotlab serve
@@ -23,6 +23,19 @@ release: build
 
 test:
 	go test ./...
+
+sim:
+	go test ./core/swarm -v -timeout 0 -run '^TestSwarm$$' $(if $(SEED),-first $(SEED) -seeds 1,-seeds $(or $(SEEDS),10000))
+
+sim-bugs:
+	go test ./core/swarm -v -timeout 0 -run '^TestPlantedBugsAreCaught$$' -plant
+
+# Go fuzzes one target at a time.
+fuzz:
+	@grep -ro '^func Fuzz[A-Za-z]*$(FUZZ)[A-Za-z]*' --include='*_test.go' . | while IFS=': ' read -r file _ target; do \
+		echo "$$file $$target"; \
+		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$target$$" -fuzztime $(or $(FUZZTIME),10m) || exit; \
+	done
 
 # One package at a time, so that none disturbs another.
 bench:

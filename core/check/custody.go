@@ -18,12 +18,14 @@ type holder struct {
 	journal []intake
 	offset  int64
 	down    bool
+	// copies says that its latest write came from a master.
+	copies bool
 	// saved is the time up to which the journal is on the disk.
 	saved clock.Time
 	// only counts the writes that no other node has had.
 	only int
 	// arriving are the writes whose keys MIGRATE has copied here, and not yet deleted at their source.
-	arriving []*write
+	arriving []intake
 }
 
 // intake is when a node got a write, and where that ends in its replication stream.
@@ -31,6 +33,8 @@ type intake struct {
 	*write
 	at     clock.Time
 	offset int64
+	// undoneBy is set if the node did not get the write but deleted it, having lost its key or its slot.
+	undoneBy *trace.Event
 }
 
 // Observe takes note of an event that makes, copies or destroys writes.
@@ -61,6 +65,10 @@ func (l *Ledger) Observe(e *trace.Event) {
 		}
 	case trace.Wiped, trace.Removed:
 		l.erase(l.holder(e.Subject), e)
+	case trace.NodeRemoved:
+		if e.Reason == trace.ResetCommand && l.holder(e.Actor).copies { // only a replica is emptied by it
+			l.erase(l.holder(e.Actor), e)
+		}
 	}
 }
 
@@ -69,8 +77,12 @@ func (l *Ledger) Saved(node string, through clock.Time) {
 	h := l.holder(node)
 	first := sort.Search(len(h.journal), func(i int) bool { return h.journal[i].at >= h.saved })
 	for _, in := range h.journal[first:] {
-		if in.at <= through && slices.Contains(in.memory, h) && !slices.Contains(in.disks, h) {
-			in.disks = append(in.disks, h)
+		switch {
+		case in.at > through:
+		case in.undoneBy != nil:
+			l.change(in.write, in.undoneBy, func() { in.disks = without(in.disks, h) })
+		case !h.down && !slices.Contains(in.disks, h):
+			l.change(in.write, nil, func() { in.disks = append(in.disks, h) })
 		}
 	}
 	h.saved = max(h.saved, through)
@@ -85,12 +97,17 @@ func (l *Ledger) onReply(e *trace.Event) {
 	case strings.EqualFold(name, "restore-asking") && l.named[e.Peer] != nil:
 		l.onRestore(e)
 	default:
-		l.give(l.holder(e.Actor), intake{l.acknowledge(e), e.At, e.Position.Offset}, false)
+		l.give(l.holder(e.Actor), intake{l.acknowledge(e), e.At, e.Position.Offset, nil}, false)
 	}
+	l.holder(e.Actor).copies = false
 }
 
 func (l *Ledger) give(h *holder, in intake, replicated bool) {
-	if !slices.Contains(in.memory, h) {
+	switch held := slices.Contains(in.memory, h); {
+	case in.undoneBy != nil && held:
+		l.change(in.write, in.undoneBy, func() { in.memory, in.replicated = without(in.memory, h), len(in.memory) > 2 })
+		h.journal = append(h.journal, in)
+	case in.undoneBy == nil && !held:
 		l.change(in.write, nil, func() { in.memory, in.replicated = append(in.memory, h), in.replicated || replicated })
 		h.journal = append(h.journal, in)
 	}
@@ -108,11 +125,10 @@ func (l *Ledger) catchUp(e *trace.Event) {
 		if in.offset > e.Position.Offset {
 			break
 		}
-		if master.down || slices.Contains(in.memory, master) {
-			l.give(replica, intake{in.write, e.At, in.offset}, true)
-		}
+		in.at = e.At
+		l.give(replica, in, true)
 	}
-	replica.offset = e.Position.Offset
+	replica.offset, replica.copies = e.Position.Offset, true
 }
 
 // stop empties a node's memory.
@@ -141,7 +157,7 @@ func (l *Ledger) onLoaded(e *trace.Event) {
 	for _, in := range old {
 		if slices.Contains(in.disks, h) {
 			// After an append-only file the stream starts anew, and all that was loaded lies before it.
-			l.give(h, intake{in.write, e.At, min(in.offset, e.Position.Offset)}, false)
+			l.give(h, intake{in.write, e.At, min(in.offset, e.Position.Offset), nil}, false)
 		}
 	}
 }
@@ -151,34 +167,35 @@ func (l *Ledger) onRestore(e *trace.Event) {
 	source, target := l.holder(e.Peer), l.holder(e.Actor)
 	for _, w := range l.byKey[e.Command.Keys[0].Name] {
 		if slices.Contains(w.memory, source) {
-			l.give(target, intake{w, e.At, e.Position.Offset}, true)
-			target.arriving = append(target.arriving, w)
+			in := intake{w, e.At, e.Position.Offset, nil}
+			l.give(target, in, true)
+			target.arriving = append(target.arriving, in)
 		}
 	}
 }
 
 func (l *Ledger) onMigrated(e *trace.Event) {
-	source, target := l.holder(e.Actor), l.holder(e.Peer)
-	for _, w := range target.arriving {
-		// The source's shard held it before the target did, so those nodes come first in the list.
-		if at := slices.Index(w.memory, target); at > 0 && slices.Contains(w.memory, source) {
-			l.change(w, e, func() {
-				w.memory, w.replicated = w.memory[at:], len(w.memory)-at > 1
-				w.disks = slices.DeleteFunc(w.disks, func(h *holder) bool { return !slices.Contains(w.memory, h) })
-			})
+	target := l.holder(e.Peer)
+	for _, in := range target.arriving {
+		if in.at >= e.At.Add(-e.Duration) { // the source kept what an earlier MIGRATE copied or gave up on
+			l.undo(in.write, e)
 		}
 	}
 	target.arriving = nil
 }
 
-// onDropped loses the writes at once: their deletion is replicated and logged like any other.
 func (l *Ledger) onDropped(e *trace.Event) {
-	h, dropped := l.holder(e.Actor), slot.SetOf(e.Slots...)
-	for _, in := range h.journal {
-		if dropped.Has(in.slot) && slices.Contains(in.memory, h) {
-			l.change(in.write, e, func() { in.memory, in.disks = nil, nil })
+	dropped := slot.SetOf(e.Slots...)
+	for _, in := range l.holder(e.Actor).journal {
+		if dropped.Has(in.slot) {
+			l.undo(in.write, e)
 		}
 	}
+}
+
+// undo deletes a write from a master's memory. Its replicas and its disk keep it until they catch up.
+func (l *Ledger) undo(w *write, e *trace.Event) {
+	l.give(l.holder(e.Actor), intake{w, e.At, e.Position.Offset + 1, e}, false)
 }
 
 func without(holders []*holder, h *holder) []*holder {

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"github.com/slotlab/slotlab/core/slot"
+	"github.com/slotlab/slotlab/core/store"
 	"github.com/slotlab/slotlab/core/view"
 )
 
@@ -82,3 +83,6 @@ func (w *World) Heat() []view.Heat {
 
 // Writes returns the latest acknowledged writes that have this fate, up to limit, newest first.
 func (w *World) Writes(fate view.Fate, limit int) []view.Write { return w.ledger.Writes(fate, limit) }
+
+// DataDigest returns a fingerprint of a node's keys and values.
+func (w *World) DataDigest(name string) store.Digest { return w.named[name].node.Store().Digest() }

@@ -144,12 +144,12 @@ func (m member) ResumeWrites()                { m.n.unpause(pauseForFailover) }
 func (m member) HasKeys(s slot.Slot) bool     { return m.n.db.SlotLen(s) > 0 }
 
 func (m member) DropKeys(slots *slot.Set) {
-	dropped := 0
+	dropped, before := 0, m.n.position()
 	for s := range slots.All() {
 		dropped += m.n.dropSlot(s)
 	}
 	if dropped > 0 {
-		m.n.trace.Emit(trace.Event{Kind: trace.KeysDropped, Slots: slots.Ranges(), Count: dropped})
+		m.n.trace.Emit(trace.Event{Kind: trace.KeysDropped, Slots: slots.Ranges(), Count: dropped, Position: before})
 	}
 }
 

@@ -248,7 +248,7 @@ func (n *Node) traceMigration(m *migration, frozen time.Duration) {
 	if !n.trace.On() {
 		return
 	}
-	e, slots := trace.Event{Kind: trace.KeysMigrated, Peer: m.addr, Count: len(m.accepted), Duration: frozen}, slot.Set{}
+	e, slots := trace.Event{Kind: trace.KeysMigrated, Peer: m.addr, Count: len(m.accepted), Duration: frozen, Position: n.position()}, slot.Set{}
 	for i, key := range m.accepted {
 		if slots.Add(slot.Of(key)); i < tracedKeys {
 			e.Names = append(e.Names, command.Excerpt(key, previewBytes))

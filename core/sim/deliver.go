@@ -145,8 +145,9 @@ func (e *end[T]) deliver(p *packet[T]) {
 			h.Drained()
 		}
 	case fin:
-		e.shut()
-		h.Closed(p.err)
+		if e.shut(); h != nil { // a reset can take the place of an accept that a paused node never got to
+			h.Closed(p.err)
+		}
 	}
 }
 

@@ -21,9 +21,9 @@ const (
 	// Persisted: the node's disk now holds its keys as they were Duration ago, in the file that Reason names.
 	Persisted Kind = "persisted"
 	// KeysMigrated: the node moved the keys Names (Count of them, in Slots) to Peer, and was frozen
-	// for Duration.
+	// for Duration. Their deletion follows Position.
 	KeysMigrated Kind = "keys-migrated"
-	// KeysDropped: the node deleted Count keys in Slots, which it no longer owns.
+	// KeysDropped: the node deleted Count keys in Slots, which it no longer owns. That follows Position.
 	KeysDropped Kind = "keys-dropped"
 )
 

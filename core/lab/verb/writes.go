@@ -49,8 +49,12 @@ func howLost(by *trace.Event) string {
 		return by.Actor + " replaced its data with that of " + by.Peer
 	case trace.KeysDropped:
 		return by.Actor + " lost the slot and deleted its keys"
+	case trace.KeysMigrated:
+		return by.Actor + " moved the key to " + by.Peer + ", which no longer has it"
 	case trace.Loaded:
 		return by.Actor + " started empty"
+	case trace.NodeRemoved:
+		return by.Actor + " was reset"
 	case trace.HostLost:
 		return by.Text + " lost power"
 	}

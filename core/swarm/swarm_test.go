@@ -1,0 +1,75 @@
+package swarm
+
+import (
+	"flag"
+	"maps"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/slotlab/slotlab/core/check"
+	"github.com/slotlab/slotlab/core/lab"
+	"github.com/slotlab/slotlab/core/scenario"
+	"github.com/slotlab/slotlab/core/trace"
+)
+
+var (
+	first    = flag.Uint64("first", 1, "the first seed")
+	seeds    = flag.Uint64("seeds", 300, "how many seeds to try")
+	failures = flag.Int("failures", 1, "how many failures to report before stopping")
+)
+
+// reached are the events without which a clean run would prove little.
+var reached = []trace.Kind{
+	trace.VoteGranted, trace.VoteRefused, trace.Promoted, trace.KeysMigrated, trace.Synced, trace.Resumed,
+	trace.NodeAdded, trace.NodeRemoved, trace.Loaded, trace.Wiped, trace.HostLost, trace.Partitioned,
+}
+
+func TestSwarm(t *testing.T) {
+	events, quirks, left := map[trace.Kind]int{}, map[check.Quirk]int{}, *failures
+	var acknowledged, lost int
+	for seed := *first; seed < *first+*seeds; seed++ {
+		o := Try(seed)
+		if o.Violation != nil {
+			t.Errorf("seed %d:\n%s", seed, Shrink(o).Report())
+			if left--; left == 0 {
+				return
+			}
+		}
+		for _, kind := range reached {
+			events[kind] += o.Events[kind]
+		}
+		for _, q := range o.Quirks {
+			quirks[q]++
+		}
+		acknowledged, lost = acknowledged+o.Ledger.Acknowledged(), lost+o.Ledger.Lost
+	}
+	t.Logf("%d seeds, %d writes acknowledged, %d lost, events %v", *seeds, acknowledged, lost, events)
+	for _, q := range slices.Sorted(maps.Keys(quirks)) {
+		t.Logf("%6d seeds: %s", quirks[q], q)
+	}
+	for _, kind := range reached {
+		if events[kind] == 0 && *seeds >= 100 {
+			t.Errorf("no seed came to %q", kind)
+		}
+	}
+}
+
+func TestAStoryIsAnOrdinaryScenario(t *testing.T) {
+	for seed := range uint64(5) {
+		drawn := Try(seed)
+		if again := Replay(drawn.Story); !reflect.DeepEqual(again, drawn) {
+			t.Errorf("seed %d replays as\n%s\nnot as\n%s", seed, again.Run.Text(), drawn.Run.Text())
+		}
+		link, _ := drawn.Run.Link(playground)
+		script, err := scenario.ParseLink(link)
+		if err != nil {
+			t.Fatal(err)
+		}
+		w := lab.New(script.Seed)
+		if _, err := w.Play(script); err != nil || !reflect.DeepEqual(w.View().Ledger, drawn.Ledger) {
+			t.Errorf("seed %d's link ends with %+v (%v), not with %+v", seed, w.View().Ledger, err, drawn.Ledger)
+		}
+		w.Close()
+	}
+}
