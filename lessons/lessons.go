@@ -4,7 +4,6 @@ package lessons
 
 import (
 	"embed"
-	"encoding/json"
 	"io/fs"
 	"path"
 
@@ -40,7 +39,4 @@ func Folder(language string) lesson.Folder {
 }
 
 // Served returns the static file of a language, for lesson.ReadFolder.
-func Served(language string) []byte {
-	served, _ := json.Marshal(Folder(language)) // strings always marshal
-	return served
-}
+func Served(language string) []byte { return []byte(Folder(language).Text()) }

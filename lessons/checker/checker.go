@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"time"
 
@@ -18,6 +19,8 @@ import (
 const (
 	// Seeds is how many seeds a lesson is played with, unless it has more causes than that.
 	Seeds = 5
+	// With even seeds this much time passes before each block, for nobody can tell how fast a learner reads.
+	reading = 7 * time.Second
 	// A wrong answer is watched for so long, in case the cluster puts it right.
 	aftermath = 10 * time.Second
 	// The page judges all the time, so the goals are also looked at this often while a wrong answer plays.
@@ -52,13 +55,14 @@ func Play(l *lesson.Lesson, seed uint64, transcript io.Writer) error {
 // trial is a world in which a lesson is played.
 type trial struct {
 	world      *lab.World
+	pause      time.Duration
 	events     []*trace.Event
 	transcript io.Writer
 	faults     []error
 }
 
 func newTrial(seed uint64, transcript io.Writer) *trial {
-	return &trial{world: lab.New(seed), transcript: transcript}
+	return &trial{world: lab.New(seed), pause: reading * time.Duration(1-seed%2), transcript: transcript}
 }
 
 func (t *trial) fault(line int, format string, args ...any) {
@@ -75,22 +79,28 @@ func (t *trial) state() *goal.State {
 	return &goal.State{World: t.world.View(), Inspector: t.world, Events: t.events}
 }
 
+// met reports whether the step's goals all hold, which ends it.
+func (t *trial) met(step *lesson.Step) bool {
+	state := t.state()
+	return !slices.ContainsFunc(step.Goals, func(g lesson.Goal) bool { return g.Missing(state) != nil })
+}
+
 func (t *trial) solve(step *lesson.Step) {
 	t.play(step.Setup...)
-	t.begin()
+	if t.begin(); len(step.Goals) > 0 && t.met(step) {
+		t.fault(step.Line, "this step is done as soon as it begins")
+	}
+	solution := step.Runs()
 	if step.Solution != nil {
-		t.play(step.Runs()...)
+		t.play(solution...)
+		solution = []*scenario.Script{step.Solution}
 	}
 	for _, g := range step.Goals {
 		if g.Missing(t.state()) == nil {
 			t.fault(g.Line, "this goal is met before the solution")
 		}
 	}
-	if step.Solution != nil {
-		t.play(step.Solution)
-	} else {
-		t.play(step.Runs()...)
-	}
+	t.play(solution...)
 	for _, g := range step.Goals {
 		if missing := g.Missing(t.state()); missing != nil {
 			t.fault(g.Line, "this goal is not met after the solution: %v", missing)
@@ -98,25 +108,35 @@ func (t *trial) solve(step *lesson.Step) {
 	}
 }
 
-// play compares the output of each command that quotes any.
 func (t *trial) play(scripts ...*scenario.Script) {
 	for _, script := range scripts {
+		t.world.RunUntil(t.world.Now().Add(t.pause))
 		played, err := t.world.Play(script)
 		fmt.Fprint(t.transcript, played.Text())
-		last := script.Inputs[len(script.Inputs)-1].Terminal
-		if err != nil {
+		if last := len(script.Inputs) - 1; err != nil {
 			t.faults = append(t.faults, err)
-		} else if !t.world.Reading(last) {
-			t.fault(script.Steps[len(script.Steps)-1].Line, "a block's last command must end: add ^C, or go on in another terminal")
+		} else if !t.world.Reading(script.Inputs[last].Terminal) {
+			t.fault(script.Steps[last].Line, "a block's last command must end: add ^C, or go on in another terminal")
 		}
-		for i := range played.Steps {
-			if scenario.Matches(script.Steps[i].Output, nil) {
-				played.Steps[i].Output = nil
-			}
+		t.compare(script, played)
+	}
+}
+
+var labError = regexp.MustCompile(`^lab( \w+)?: `)
+
+// compare lets a command that quotes no output print anything, except that `lab` failed.
+func (t *trial) compare(script, played *scenario.Script) {
+	for i, step := range played.Steps {
+		if !scenario.Matches(script.Steps[i].Output, nil) {
+			continue
 		}
-		for _, difference := range script.Differences(played) {
-			t.faults = append(t.faults, errors.New(difference))
+		if j := slices.IndexFunc(step.Output, func(o scenario.Output) bool { return labError.MatchString(o.Text) }); j >= 0 {
+			t.fault(step.Line, "%s", step.Output[j].Text)
 		}
+		played.Steps[i].Output = nil
+	}
+	for _, difference := range script.Differences(played) {
+		t.faults = append(t.faults, errors.New(difference))
 	}
 }
 
@@ -142,10 +162,7 @@ func tryWrong(opening scenario.Run, step *lesson.Step, wrong *scenario.Script, t
 
 // passes reports whether the goals all hold at some moment during or soon after the commands.
 func (t *trial) passes(step *lesson.Step, commands *scenario.Script) (passed bool) {
-	t.world.Clock = &watchedClock{Clock: t.world.Clock, look: func() {
-		state := t.state()
-		passed = passed || !slices.ContainsFunc(step.Goals, func(g lesson.Goal) bool { return g.Missing(state) != nil })
-	}}
+	t.world.Clock = &watchedClock{Clock: t.world.Clock, look: func() { passed = passed || t.met(step) }}
 	t.play(commands)
 	t.world.RunUntil(t.world.Now().Add(aftermath))
 	return passed

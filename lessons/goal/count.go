@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/view"
@@ -13,6 +14,9 @@ import (
 
 // window is how far back the counts of traffic look.
 const window = 3 * time.Second
+
+// unknown is the measure of a count that the step has not yet lasted long enough for.
+const unknown = -1
 
 // count is a number that a condition compares. Some are of one node or app, if it is named.
 type count struct {
@@ -70,6 +74,9 @@ func (c count) parse(args []string) Condition {
 	}
 	return func(s *State) *Missing {
 		have := c.measure(s, of)
+		if have == unknown {
+			return &Missing{Kind: NotYet}
+		}
 		return unless(have == want || have > want && args[0] == ">=" || have < want && args[0] == "<=",
 			Missing{Kind: c.kind(), Node: of, Have: strconv.Itoa(have), Want: signs[args[0]] + " " + args[1]})
 	}
@@ -169,12 +176,19 @@ func open(s *State, _ string) int {
 	return len(distinct)
 }
 
-// lately adds up an outcome of the app named, or of all, over the window's whole seconds.
+// recent reports whether t lies in the window, which ends with the last whole second.
+func (s *State) recent(t clock.Time) bool {
+	return t >= s.windowStart() && t < s.windowStart().Add(window)
+}
+
+func (s *State) windowStart() clock.Time { return (s.World.Now - s.World.Now%1_000_000).Add(-window) }
+
+// lately adds up an outcome of the app named, or of all.
 func lately(outcome func(view.Outcomes) int) func(*State, string) int {
 	return func(s *State, of string) (total int) {
 		for _, app := range s.World.Apps {
 			for _, second := range app.Seconds {
-				if age := s.World.Now.Sub(second.At) - time.Second; (of == "" || of == app.Name) && age >= 0 && age < window {
+				if (of == "" || of == app.Name) && s.recent(second.At) {
 					total += outcome(second.Outcomes)
 				}
 			}
@@ -188,18 +202,17 @@ func served(s *State, of string) int {
 }
 
 // load is the requests a second that apps have lately sent to the node named, or else to the busiest.
-// Early in a step it is taken over the time that the events cover.
 func load(s *State, of string) (most int) {
-	requests, span := map[string]int{}, time.Millisecond
-	for _, e := range slices.Backward(s.Events) {
-		if span = min(max(span, s.World.Now.Sub(e.At)), window); span == window {
-			break
-		}
+	if len(s.Events) == 0 || s.Events[0].At > s.windowStart() {
+		return unknown
+	}
+	requests := map[string]int{}
+	for _, e := range s.Events {
 		fromApp := func(a view.App) bool { return a.Name == e.Actor }
-		if e.Kind == trace.Request && (of == "" || names(of, e.Peer)) && slices.ContainsFunc(s.World.Apps, fromApp) {
+		if e.Kind == trace.Request && s.recent(e.At) && (of == "" || names(of, e.Peer)) && slices.ContainsFunc(s.World.Apps, fromApp) {
 			requests[e.Peer]++
 			most = max(most, requests[e.Peer])
 		}
 	}
-	return int(time.Duration(most) * time.Second / span)
+	return most / int(window/time.Second)
 }

@@ -120,13 +120,18 @@ func (f *filter) seen() Condition {
 func reply(args []string) Condition { return replyFilter(args).seen() }
 func event(args []string) Condition { return eventFilter(args).seen() }
 
-func never(args []string) Condition {
-	var f *filter
-	if len(args) > 0 && args[0] == "reply" {
-		f = replyFilter(args[1:])
-	} else if len(args) > 0 && args[0] == "event" {
-		f = eventFilter(args[1:])
+func anyFilter(words []string) *filter {
+	switch {
+	case len(words) > 0 && words[0] == "reply":
+		return replyFilter(words[1:])
+	case len(words) > 0 && words[0] == "event":
+		return eventFilter(words[1:])
 	}
+	return nil
+}
+
+func never(args []string) Condition {
+	f := anyFilter(args)
 	if f == nil {
 		return nil
 	}
@@ -136,4 +141,12 @@ func never(args []string) Condition {
 		}
 		return nil
 	}
+}
+
+// then holds once the filter's events have happened, and next holds for the events after them.
+func (f *filter) then(next Condition) Condition {
+	return All(f.seen(), func(s *State) *Missing {
+		_, latest := f.search(s.Events)
+		return next(&State{s.World, s.Inspector, s.Events[slices.Index(s.Events, latest)+1:]})
+	})
 }

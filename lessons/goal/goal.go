@@ -4,6 +4,7 @@
 package goal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -125,14 +126,28 @@ func Parse(line string) (Condition, error) {
 func parseEither(words []string) (Condition, error) {
 	i := slices.Index(words, "or")
 	if i < 0 {
-		return parseOne(words)
+		return parseSequence(words)
 	}
-	first, err := parseOne(words[:i])
+	first, err := parseSequence(words[:i])
 	if err != nil {
 		return nil, err
 	}
 	second, err := parseEither(words[i+1:])
 	return either(first, second), err
+}
+
+func parseSequence(words []string) (Condition, error) {
+	i := slices.Index(words, "then")
+	if i < 0 {
+		return parseOne(words)
+	}
+	first := anyFilter(words[:i])
+	if first == nil {
+		_, err := parseOne(words[:i])
+		return nil, cmp.Or(err, errors.New("only a reply or an event can come before `then`"))
+	}
+	next, err := parseSequence(words[i+1:])
+	return first.then(next), err
 }
 
 // form is one way to write a condition. Its parse returns nil for words that do not fit the syntax.

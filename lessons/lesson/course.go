@@ -1,7 +1,7 @@
 package lesson
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,10 +14,27 @@ const glossaryID = "glossary"
 // Folder is the text of one language's files, by their names.
 type Folder map[string]string
 
-// ReadFolder reads a Folder as the site serves it, which is JSON.
-func ReadFolder(served []byte) (folder Folder, err error) {
-	err = json.Unmarshal(served, &folder)
-	return folder, err
+// Text joins the files into the one that the site serves: each name and a newline, its text, and a NUL.
+func (f Folder) Text() string {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		text.WriteString(name + "\n" + f[name] + "\x00")
+	}
+	return text.String()
+}
+
+// ReadFolder undoes Text.
+func ReadFolder(served string) (Folder, error) {
+	files, whole := strings.CutSuffix(served, "\x00")
+	if !whole {
+		return nil, errors.New("the lessons did not arrive whole")
+	}
+	folder := Folder{}
+	for file := range strings.SplitSeq(files, "\x00") {
+		name, text, _ := strings.Cut(file, "\n")
+		folder[name] = text
+	}
+	return folder, nil
 }
 
 // Course is the lessons and then the drills, in the order of their files' names.
@@ -28,16 +45,16 @@ type Course struct {
 }
 
 // NewCourse reads the English files and puts a translation's prose in them. A file that the
-// translation lacks stays in English, and so all do if it is nil.
+// translation lacks, or has a mistake in, stays in English.
 func NewCourse(english, translation Folder) (*Course, error) {
 	c := &Course{Glossary: new(Lesson)}
 	for _, name := range slices.Sorted(maps.Keys(english)) {
 		l, err := Parse(english[name])
-		if text, ok := translation[name]; ok && err == nil {
-			l, err = l.Translate(text)
-		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		if translated, err := l.Translate(translation[name]); err == nil {
+			l = translated
 		}
 		if l.ID = strings.TrimLeft(strings.TrimSuffix(name, ".md"), "0123456789-"); l.ID == glossaryID {
 			c.Glossary = l
