@@ -3,15 +3,22 @@ package ui
 
 import (
 	"github.com/slotlab/slotlab/ui/app"
+	"github.com/slotlab/slotlab/ui/browser"
+	"github.com/slotlab/slotlab/ui/download"
+	"github.com/slotlab/slotlab/ui/embed"
 	"github.com/slotlab/slotlab/ui/faults"
 	"github.com/slotlab/slotlab/ui/header"
 	"github.com/slotlab/slotlab/ui/inspector"
 	"github.com/slotlab/slotlab/ui/player"
+	"github.com/slotlab/slotlab/ui/presenter"
 	"github.com/slotlab/slotlab/ui/rescue"
+	"github.com/slotlab/slotlab/ui/saves"
 	"github.com/slotlab/slotlab/ui/scene"
+	"github.com/slotlab/slotlab/ui/share"
 	"github.com/slotlab/slotlab/ui/stories"
 	"github.com/slotlab/slotlab/ui/terminal"
 	"github.com/slotlab/slotlab/ui/timeline"
+	"github.com/slotlab/slotlab/ui/visit"
 )
 
 // components are plugged in in this order, which is also that of their buttons and tabs.
@@ -22,16 +29,23 @@ var components = []func(*app.App){
 	inspector.Mount,
 	faults.Mount,
 	stories.Mount,
+	visit.Mount,
+	saves.Mount,
+	download.Mount,
+	presenter.Mount,
+	share.Mount,
+	embed.Mount,
 	header.Mount,
 	rescue.Mount,
 }
 
-// New returns the page as a first visit finds it.
-func New(start player.Start, store app.Store) *app.App {
-	a := app.New(player.New(start), store)
+// New returns the page on what the browser's address names.
+func New(start player.Start, b browser.Browser) *app.App {
+	a := app.New(player.New(start), b)
 	for _, mount := range components {
 		mount(a)
 	}
 	a.Do("start-over", "")
+	a.Visit()
 	return a
 }

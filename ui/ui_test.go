@@ -12,6 +12,7 @@ import (
 	"github.com/slotlab/slotlab/core/paste"
 	"github.com/slotlab/slotlab/ui"
 	"github.com/slotlab/slotlab/ui/app"
+	"github.com/slotlab/slotlab/ui/browser"
 	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/wasm/engine"
 )
@@ -23,7 +24,7 @@ type page struct {
 }
 
 func open(t testing.TB) page {
-	p := page{t, ui.New(engine.Start, app.MemoryStore{})}
+	p := page{t, ui.New(engine.Start, browser.NewFake(""))}
 	p.Handle(screen.Event{Action: "stage-size", Width: 1100, Height: 480})
 	t.Cleanup(func() { p.Player.Engine().Close() })
 	return p

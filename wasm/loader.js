@@ -22,15 +22,30 @@
     return response;
   }
 
-  /**
-   * Compiling while downloading needs a content type that not every static host sends.
-   * @param {Response} response
-   * @param {WebAssembly.Imports} imports
-   */
-  async function instantiate(response, imports) {
+  /** @type {"download" | "start" | "stopped"} */
+  let stage = "download";
+
+  /** Compiling while downloading needs a content type that not every static host sends. @param {string} url */
+  async function compile(url) {
+    const response = await download(url);
+    stage = "start";
     return response.headers.get("Content-Type") === "application/wasm"
-      ? WebAssembly.instantiateStreaming(response, imports)
-      : WebAssembly.instantiate(await response.arrayBuffer(), imports);
+      ? WebAssembly.compileStreaming(response)
+      : WebAssembly.compile(await response.arrayBuffer());
+  }
+
+  /**
+   * Embeds on one page share a download, whatever the host says about caching.
+   * @param {string} url
+   * @returns {Promise<WebAssembly.Module> | undefined}
+   */
+  function siblingsModule(url) {
+    for (let i = 0; i < parent.length; i++) {
+      try {
+        const module = /** @type {any} */ (parent[i]).slotlabModules?.[url];
+        if (module) return module;
+      } catch {} // a frame of another origin
+    }
   }
 
   if (typeof WebAssembly !== "object") return explain("unsupported");
@@ -43,19 +58,30 @@
     clicked = /** @type {Element} */ (event.target).closest("button[data-click]") ?? clicked;
   });
 
-  /** @type {"download" | "start" | "stopped"} */
-  let stage = "download";
+  function running() {
+    clicked?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    if (parent !== window) return parent.postMessage("slotlab-running", "*");
+    if (location.hash.startsWith("#live=")) return;
+    // Where there can be no service worker, the page only lacks its offline copy.
+    Promise.resolve().then(() => navigator.serviceWorker.register("sw.js")).catch(() => {});
+  }
+
+  // The first picture is of another run than the one that is about to open.
+  document.body.toggleAttribute("data-opening", location.hash.length > 1);
+
   try {
-    const response = await download(/** @type {HTMLLinkElement} */ (element("wasm")).href);
+    const url = String(document.body.dataset.wasm);
+    const compiled = siblingsModule(url) ?? compile(url);
+    Object.assign(globalThis, { slotlabModules: { [url]: compiled } });
+    const module = await compiled;
     stage = "start";
     // @ts-expect-error Go comes from wasm_exec.js.
     const go = new Go();
-    const { instance } = await instantiate(response, go.importObject);
+    const instance = await WebAssembly.instantiate(module, go.importObject);
     stage = "stopped";
     addEventListener("error", (event) => event.error instanceof RangeError && explain("stopped", event.error));
-    const exited = go.run(instance);
-    clicked?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-    await exited;
+    new MutationObserver(running).observe(document.body, { attributeFilter: ["data-running"] });
+    await go.run(instance);
     explain(stage);
   } catch (error) {
     explain(stage, error);

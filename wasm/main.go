@@ -10,13 +10,16 @@ import (
 )
 
 func main() {
-	saved := newStore()
-	page := ui.New(engine.Start, saved)
+	b := newBrowser()
+	page := ui.New(engine.Start, b)
 	page.Still = dom.PrefersStill()
+	// Saved work comes before the first frame, so that nothing is typed into a run that it replaces.
+	b.open(func() { page.Do("storage-failed", "") })
 	window := dom.Show(page)
-	saved.open(func() {
+	b.changed = func() {
 		page.Changed()
 		window.Refresh()
-	})
+	}
+	b.listen(page)
 	select {}
 }

@@ -7,70 +7,95 @@ import (
 	"fmt"
 	"sync"
 	"syscall/js"
+	"time"
 
 	"github.com/hack-pad/go-indexeddb/idb"
+
+	"github.com/slotlab/slotlab/ui/browser"
 )
 
 const (
 	databaseName    = "slotlab"
 	databaseVersion = 1
 	textStore       = "texts"
+	// openPatience is how long the first frame waits for storage, which a browser may leave hanging.
+	openPatience = 2 * time.Second
 )
 
-// store keeps texts by name in IndexedDB. Without storage, nothing is found and nothing is kept.
+// store is a browser.Store in IndexedDB. Without storage, nothing is found and nothing is kept.
 type store struct {
-	// changed is called after a result has been handed to the page.
-	changed func()
+	// changed is called after a result has been handed to the page, and failed after an error.
+	changed, failed func()
 	// opened is closed when requests may start, and last when the latest one is done.
 	opened, last chan struct{}
 }
 
 func newStore() *store {
 	opened := make(chan struct{})
-	return &store{opened: opened, last: opened}
+	return &store{changed: func() {}, opened: opened, last: opened}
 }
 
-// open lets the requests start, once there is a page to show their results.
-func (s *store) open(changed func()) {
-	s.changed = changed
+// open lets the requests start, and waits for those that have been made.
+func (s *store) open(failed func()) {
+	s.failed = failed
 	close(s.opened)
+	select {
+	case <-s.last:
+	case <-time.After(openPatience):
+	}
 }
 
-// Load calls found, later, if there is a text of this name.
 func (s *store) Load(name string, found func(text string)) {
-	s.inTurn(func() {
-		if text, err := read(name); err == nil && text != "" {
+	s.inTurn(idb.TransactionReadOnly, func(texts *idb.ObjectStore) error {
+		text, err := read(texts, name)
+		if text != "" {
 			found(text)
 			s.changed()
 		}
+		return err
 	})
 }
 
-// Update replaces a text by what change makes of it.
+func (s *store) List(prefix string, done func([]browser.Text)) {
+	s.inTurn(idb.TransactionReadOnly, func(texts *idb.ObjectStore) error {
+		list, err := readAll(texts, prefix)
+		done(list)
+		s.changed()
+		return err
+	})
+}
+
+// Update reads and writes in one transaction. That stays active because Go runs a goroutine that a
+// callback has woken before it returns to JavaScript.
 func (s *store) Update(name string, change func(text string) string) {
-	s.inTurn(func() {
-		if text, err := read(name); err == nil {
-			_ = write(name, change(text))
+	s.inTurn(idb.TransactionReadWrite, func(texts *idb.ObjectStore) error {
+		text, err := read(texts, name)
+		if err != nil {
+			return err
 		}
+		return write(texts, name, change(text))
 	})
 }
 
 // inTurn runs requests in order, on goroutines: waiting inside a JavaScript callback would deadlock.
-func (s *store) inTurn(request func()) {
+func (s *store) inTurn(mode idb.TransactionMode, request func(*idb.ObjectStore) error) {
 	before, done := s.last, make(chan struct{})
 	s.last = done
 	go func() {
 		defer close(done)
 		<-before
-		request()
+		texts, err := begin(mode)
+		if err == nil {
+			err = request(texts)
+		}
+		if err != nil {
+			s.failed()
+			s.changed()
+		}
 	}()
 }
 
-func read(name string) (string, error) {
-	texts, err := begin(idb.TransactionReadOnly)
-	if err != nil {
-		return "", err
-	}
+func read(texts *idb.ObjectStore, name string) (string, error) {
 	request, err := texts.Get(js.ValueOf(name))
 	if err != nil {
 		return "", err
@@ -82,16 +107,36 @@ func read(name string) (string, error) {
 	return text.String(), nil
 }
 
-func write(name, text string) error {
-	texts, err := begin(idb.TransactionReadWrite)
+func readAll(texts *idb.ObjectStore, prefix string) (list []browser.Text, err error) {
+	names, err := idb.NewKeyRangeBound(js.ValueOf(prefix), js.ValueOf(prefix+"\uffff"), false, false)
+	if err != nil {
+		return nil, err
+	}
+	request, err := texts.OpenCursorRange(names, idb.CursorNext)
+	if err != nil {
+		return nil, err
+	}
+	err = request.Iter(context.Background(), func(c *idb.CursorWithValue) error {
+		name, _ := c.Key() // fails only if reading the value does
+		text, err := c.Value()
+		list = append(list, browser.Text{Name: name.String(), Text: text.String()})
+		return err
+	})
+	return list, err
+}
+
+// write waits for the whole transaction, which is what fails when storage is full.
+func write(texts *idb.ObjectStore, name, text string) error {
+	transaction, err := texts.Transaction()
+	if err == nil && text == "" {
+		_, err = texts.Delete(js.ValueOf(name))
+	} else if err == nil {
+		_, err = texts.PutKey(js.ValueOf(name), js.ValueOf(text))
+	}
 	if err != nil {
 		return err
 	}
-	request, err := texts.PutKey(js.ValueOf(name), js.ValueOf(text))
-	if err == nil {
-		_, err = request.Await(context.Background())
-	}
-	return err
+	return transaction.Await(context.Background())
 }
 
 func begin(mode idb.TransactionMode) (*idb.ObjectStore, error) {

@@ -14,10 +14,11 @@ import (
 // A link's fragment is "run", the format version, a dot, and the scenario's text packed by Pack.
 const linkVersion = "1"
 
-// Limits on a link, which is a stranger's input: its own length, and that of the text inside.
+// Limits on a link, which is a stranger's input: its own length, and the bytes and lines of the text inside.
 const (
-	MaxLink     = 256 << 10
-	MaxLinkText = 2 << 20
+	MaxLink      = 256 << 10
+	MaxLinkText  = 2 << 20
+	MaxLinkLines = 30_000
 )
 
 // Why a link does not open.
@@ -78,7 +79,7 @@ func Pack(text string) (string, error) {
 	_, _ = io.WriteString(z, text)                             // memory does not fail
 	_ = z.Close()
 	packed.WriteByte(0) // ends the link in a letter: chat programs leave a final - or _ out of it
-	if len(text) > MaxLinkText || base64.RawURLEncoding.EncodedLen(packed.Len()) > MaxLink {
+	if tooLarge(text) || base64.RawURLEncoding.EncodedLen(packed.Len()) > MaxLink {
 		return "", ErrLinkTooLarge
 	}
 	return base64.RawURLEncoding.EncodeToString(packed.Bytes()), nil
@@ -100,8 +101,12 @@ func Unpack(packed string) (string, error) {
 		return "", ErrLinkCutShort
 	case err != nil:
 		return "", ErrLinkDamaged
-	case len(text) > MaxLinkText:
+	case tooLarge(string(text)):
 		return "", ErrLinkTooLarge
 	}
 	return string(text), nil
+}
+
+func tooLarge(text string) bool {
+	return len(text) > MaxLinkText || max(strings.Count(text, "\n"), strings.Count(text, "\r")) > MaxLinkLines
 }

@@ -4,6 +4,7 @@ package scenario
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/clock"
@@ -41,6 +42,24 @@ type Input struct {
 	Prompt string
 	// Caption is the author's words for this step.
 	Caption string
+}
+
+// Extends reports whether r does all that an earlier run did, and perhaps more.
+func (r Run) Extends(earlier Run) bool {
+	n := len(earlier.Inputs)
+	return r.Seed == earlier.Seed && n <= len(r.Inputs) && slices.EqualFunc(r.Inputs[:n], earlier.Inputs, func(a, b Input) bool {
+		return a.At == b.At && a.Terminal == b.Terminal && a.Line == b.Line && a.Interrupt == b.Interrupt
+	})
+}
+
+// SameActions reports whether two runs differ in their presentation at most.
+func (r Run) SameActions(other Run) bool {
+	return len(r.Inputs) == len(other.Inputs) && r.Extends(other)
+}
+
+// Timed reports whether every input has its exact time.
+func (r Run) Timed() bool {
+	return !slices.ContainsFunc(r.Inputs, func(in Input) bool { return in.At == 0 })
 }
 
 // Text writes the run as a scenario without output, which Parse reads back.

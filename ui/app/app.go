@@ -11,9 +11,12 @@ import (
 	g "maragu.dev/gomponents"
 
 	"github.com/slotlab/slotlab/core/scenario"
+	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/ui/browser"
 	"github.com/slotlab/slotlab/ui/player"
 	"github.com/slotlab/slotlab/ui/screen"
+	"github.com/slotlab/slotlab/ui/stage"
 	"github.com/slotlab/slotlab/ui/words"
 )
 
@@ -29,7 +32,9 @@ const (
 type App struct {
 	Player *player.Player
 	Words  *words.Catalog
-	Store  Store
+	// Store is the Browser's.
+	Browser browser.Browser
+	Store   browser.Store
 
 	// Event and Node are selected, Terminal is the one being typed in, and ViewAs names the node or
 	// client whose beliefs the stage shows.
@@ -37,6 +42,9 @@ type App struct {
 	Node, Terminal, ViewAs string
 	// Still says that the user prefers reduced motion.
 	Still bool
+	// Zoom is the part of the slot bar that shows, and Heat what the bar measures.
+	Zoom slot.Range
+	Heat stage.Heat
 	// Scale enlarges the stage. Zero leaves it as it is.
 	Scale float64
 	// Narrow says that the panes take turns, as on a phone.
@@ -50,17 +58,21 @@ type App struct {
 	handlers map[string][]func(screen.Event) bool
 	frames   []func()
 	more     []func() Item
+	routes   []route
+	// first is the run that the page started with.
+	first *scenario.Run
 	overlays
 	pane    Pane
 	actions int
+	awake   bool
 	age     time.Duration
 	painter screen.Painter
 	frame   screen.Frame
 }
 
 // New returns a page with no components.
-func New(p *player.Player, store Store) *App {
-	a := &App{Player: p, Store: store, Terminal: scenario.DefaultTerminal, pane: TerminalPane}
+func New(p *player.Player, b browser.Browser) *App {
+	a := &App{Player: p, Browser: b, Store: b, Terminal: scenario.DefaultTerminal, pane: TerminalPane}
 	a.handlers = map[string][]func(screen.Event) bool{}
 	a.mountLayout()
 	a.mountOverlays()
@@ -109,12 +121,15 @@ func (a *App) Handle(e screen.Event) bool {
 // Advance lets time pass.
 func (a *App) Advance(elapsed time.Duration) bool {
 	a.age += elapsed
-	busy := a.Player.Advance(elapsed)
+	a.awake = a.Player.Advance(elapsed)
 	for _, work := range a.frames {
 		work()
 	}
-	return a.ageNotice(elapsed) || busy
+	return a.ageNotice(elapsed) || a.awake
 }
+
+// KeepAwake asks for another frame, for work that goes on while the player rests.
+func (a *App) KeepAwake() { a.awake = true }
 
 // Paint returns the page in regions, within the element whose ID is "page".
 func (a *App) Paint() screen.Frame {
@@ -122,6 +137,25 @@ func (a *App) Paint() screen.Frame {
 	frame.Patches, a.frame = a.painter.Paint("page", a.Render), screen.Frame{}
 	return frame
 }
+
+// StageOptions returns how the stage is to be drawn, but for its size.
+func (a *App) StageOptions() stage.Options {
+	return stage.Options{
+		Words: a.Words, Scale: a.Scale, Still: a.Still, Zoom: a.Zoom, Heat: a.Heat,
+		Event: a.Event, Node: a.Node, Terminal: a.Terminal, ViewAs: a.ViewAs,
+	}
+}
+
+// Explained returns the selected event or, while there is none, the one that the caption is about.
+func (a *App) Explained() trace.ID {
+	if latest := a.Player.Scene().Latest; latest != nil && a.Player.Events().Find(a.Event) == nil {
+		return latest.ID
+	}
+	return a.Event
+}
+
+// Overlaid reports whether a menu or a dialog is open.
+func (a *App) Overlaid() bool { return a.menu != nil || a.dialog != nil }
 
 // Changed tells the page that some state has changed outside an action.
 func (a *App) Changed() { a.actions++ }

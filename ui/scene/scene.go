@@ -13,8 +13,8 @@ import (
 
 type scene struct {
 	*app.App
-	stage   stage.Stage
-	options stage.Options
+	stage         stage.Stage
+	width, height int
 }
 
 // Mount plugs in the stage, the caption and the View as menu.
@@ -23,17 +23,16 @@ func Mount(a *app.App) {
 	a.Put(app.Stage, s.render)
 	a.Put(app.Status, s.health)
 	a.Put(app.Tools, s.viewAsButton)
-	a.On("stage-size", func(e screen.Event) { s.options.Width, s.options.Height = e.Width, e.Height })
-	a.On("zoom", func(e screen.Event) { s.options.Zoom = app.Slots(e.Arg) })
-	a.On("heat", func(e screen.Event) { s.options.Heat = stage.Heat(e.Arg) })
+	a.On("stage-size", func(e screen.Event) { s.width, s.height = e.Width, e.Height })
+	a.On("zoom", func(e screen.Event) { a.Zoom = app.Slots(e.Arg) })
+	a.On("heat", func(e screen.Event) { a.Heat = stage.Heat(e.Arg) })
 	a.On("view-as", func(e screen.Event) { a.ViewAs = e.Arg })
 	a.On("view-as-menu", s.openViewAs)
 }
 
 func (s *scene) render() g.Node {
-	o, now := s.options, s.Player.Scene()
-	o.Words, o.Scale, o.Still = s.Words, s.Scale, s.Still
-	o.Event, o.Node, o.Terminal, o.ViewAs = s.Event, s.Node, s.Terminal, s.ViewAs
+	o, now := s.StageOptions(), s.Player.Scene()
+	o.Width, o.Height = s.width, s.height
 	return g.Group{
 		h.Div(h.Class("stage"), screen.OnSize("stage-size"), s.layers(now, o)),
 		h.P(h.Class("caption"), h.Role("status"), h.Aria("label", s.Words.Say("scene.caption")),

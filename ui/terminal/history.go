@@ -3,6 +3,8 @@ package terminal
 import (
 	"slices"
 	"strings"
+
+	"github.com/slotlab/slotlab/ui/lines"
 )
 
 const (
@@ -37,23 +39,12 @@ func (h *history) move(step int, showing string) string {
 	return h.lines[len(h.lines)-h.back]
 }
 
-func withLines(stored string, lines []string) string {
-	return strings.Join(tidy(slices.DeleteFunc(append(strings.Split(stored, "\n"), lines...), secret)), "\n")
+func withLines(stored string, typed []string) string {
+	return strings.Join(tidy(slices.DeleteFunc(append(strings.Split(stored, "\n"), typed...), lines.HasPassword)), "\n")
 }
 
 // tidy drops blank lines, repeats and the oldest.
 func tidy(lines []string) []string {
 	lines = slices.Compact(slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" }))
 	return lines[max(0, len(lines)-MaxHistory):]
-}
-
-// secret reports whether a line may hold a password, and so is not to be stored.
-func secret(line string) bool {
-	return slices.ContainsFunc(strings.Fields(strings.ToLower(line)), func(word string) bool {
-		switch strings.Trim(word, `-"'`) {
-		case "auth", "auth2", "pass", "requirepass", "masterauth", "primaryauth":
-			return true
-		}
-		return word == "-a" || strings.Contains(word, "cli_auth=") || strings.Contains(word, "://") && strings.Contains(word, "@")
-	})
 }

@@ -27,7 +27,7 @@ func (s site) write(dir string, withBrotli bool) error {
 
 // removeEarlierBuild touches only files of the names that a build gives.
 func removeEarlierBuild(dir string) error {
-	patterns := []string{"index.html.gz", "index.html.br", "*." + strings.Repeat("[0-9a-f]", 12) + ".*"}
+	patterns := []string{"index.html.??", "embed.html.??", "embed.js.??", "sw.js.??", "*." + strings.Repeat("[0-9a-f]", 12) + ".*"}
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		for _, pattern := range patterns {

@@ -1,0 +1,96 @@
+package browser
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Fake is a Browser for a page that is rendered natively. It calls back at once.
+type Fake struct {
+	// Stored may be shared with another Fake, as between tabs.
+	Stored map[string]string
+	// Files can be fetched, and Downloads have been offered.
+	Files, Downloads map[string]string
+
+	Fragment, TabID, Clipboard string
+	Language, Title            string
+	Dark, Full                 bool
+}
+
+// NewFake returns a browser with a fresh profile, whose address ends in this fragment.
+func NewFake(fragment string) *Fake {
+	return &Fake{Stored: map[string]string{}, Files: map[string]string{}, Downloads: map[string]string{}, Fragment: fragment, TabID: "tab"}
+}
+
+// Address is on a host that is reserved for examples.
+func (f *Fake) Address() string { return "https://example.org/slotlab/#" + f.Fragment }
+
+// SetFragment sets Fragment.
+func (f *Fake) SetFragment(fragment string) { f.Fragment = fragment }
+
+// Tab returns TabID.
+func (f *Fake) Tab() string { return f.TabID }
+
+// Languages returns Language, or English.
+func (f *Fake) Languages() []string { return []string{cmp.Or(f.Language, "en")} }
+
+// SetLanguage sets Title.
+func (f *Fake) SetLanguage(_, title string) { f.Title = title }
+
+// PrefersDark returns Dark.
+func (f *Fake) PrefersDark() bool { return f.Dark }
+
+// Fetch reads from Files.
+func (f *Fake) Fetch(name string, done func(string, error)) {
+	if text, ok := f.Files[name]; ok {
+		done(text, nil)
+	} else {
+		done("", fs.ErrNotExist)
+	}
+}
+
+// Copy sets Clipboard.
+func (f *Fake) Copy(text string, done func(bool)) {
+	f.Clipboard = text
+	done(true)
+}
+
+// Download adds to Downloads.
+func (f *Fake) Download(name, text string) { f.Downloads[name] = text }
+
+// DownloadPNG adds the drawing to Downloads as it is.
+func (f *Fake) DownloadPNG(name, svg string) { f.Download(name, svg) }
+
+// ChooseFile does nothing, as if the user had cancelled.
+func (f *Fake) ChooseFile() {}
+
+// FullScreen sets Full.
+func (f *Fake) FullScreen(on bool) { f.Full = on }
+
+// Load reads from Stored.
+func (f *Fake) Load(name string, found func(string)) {
+	if text, ok := f.Stored[name]; ok {
+		found(text)
+	}
+}
+
+// List reads from Stored.
+func (f *Fake) List(prefix string, done func([]Text)) {
+	var texts []Text
+	for _, name := range slices.Sorted(maps.Keys(f.Stored)) {
+		if strings.HasPrefix(name, prefix) {
+			texts = append(texts, Text{name, f.Stored[name]})
+		}
+	}
+	done(texts)
+}
+
+// Update changes Stored.
+func (f *Fake) Update(name string, change func(string) string) {
+	if f.Stored[name] = change(f.Stored[name]); f.Stored[name] == "" {
+		delete(f.Stored, name)
+	}
+}

@@ -1,0 +1,112 @@
+package player
+
+import (
+	"fmt"
+	"iter"
+	"runtime"
+	"time"
+
+	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/scenario"
+	"github.com/slotlab/slotlab/core/trace"
+)
+
+// Replayable is an Engine whose runs can be played again, as the virtual world's can. Links and saves
+// need one.
+type Replayable interface {
+	Engine
+	// Digest sums up all that has happened.
+	Digest() uint64
+	// Rehearse plays a script in a new world, and calls pause between its steps.
+	Rehearse(script *scenario.Script, pause func()) (timed scenario.Run, transcript *scenario.Script, err error)
+}
+
+// Replayable reports whether the engine is.
+func (p *Player) Replayable() bool {
+	_, ok := p.Engine().(Replayable)
+	return ok
+}
+
+// Digest returns that of a Replayable engine.
+func (p *Player) Digest() uint64 { return p.Engine().(Replayable).Digest() }
+
+// Script is Run without the copy, for a look in every frame. It is valid until the player moves on.
+func (p *Player) Script() scenario.Run { return p.script }
+
+// Annotate takes over the title and captions of a run, if that has the same actions.
+func (p *Player) Annotate(run scenario.Run) {
+	if run.SameActions(p.script) {
+		p.script.Title = run.Title
+		for i, in := range run.Inputs {
+			p.script.Inputs[i].Caption = in.Caption
+		}
+		p.version++
+	}
+}
+
+// Replace is a Load that Undo does not take back, for a run that is not worth keeping.
+func (p *Player) Replace(run scenario.Run, at clock.Time) { p.enter(branch{run, at}) }
+
+// Hold pauses at the end of the present instant, where a replay would stop. Lines that wait are kept.
+func (p *Player) Hold() {
+	if p.Pause(); !p.Seeking() {
+		p.target = p.Now()
+	}
+}
+
+// Finish pauses as soon as a terminal has run all the lines that wait for it.
+func (p *Player) Finish(terminal string) {
+	p.Hurry()
+	p.playing, p.awaited = false, terminal
+}
+
+// Rehearsal plays a script out of sight, to give its inputs their times.
+type Rehearsal struct {
+	// Run, Transcript and Err are set at the end.
+	Run        scenario.Run
+	Transcript *scenario.Script
+	Err        error
+	// Stop drops a rehearsal before its end.
+	Stop func()
+
+	next func() (struct{}, bool)
+}
+
+// Rehearse prepares a rehearsal on a Replayable engine.
+func (p *Player) Rehearse(script *scenario.Script) *Rehearsal {
+	r := new(Rehearsal)
+	r.next, r.Stop = iter.Pull(func(yield func(struct{}) bool) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				r.Err = fmt.Errorf("%v", cause)
+			}
+		}()
+		world := p.start(script.Seed, func(*trace.Event) {}).(Replayable)
+		defer world.Close()
+		r.Run, r.Transcript, r.Err = world.Rehearse(script, sliced(yield))
+	})
+	return r
+}
+
+// Advance does one frame's work, and reports whether the rehearsal has ended.
+func (r *Rehearsal) Advance() (ended bool) {
+	_, more := r.next()
+	return !more
+}
+
+// sliced returns a pause that yields once a frame's share is spent, and unwinds if it is stopped.
+func sliced(yield func(struct{}) bool) func() {
+	steps, began := 0, time.Now()
+	return func() {
+		if steps++; steps%stepsPerCheck != 0 {
+			return
+		}
+		if runtime.Gosched(); time.Since(began) < seekSlice {
+			return
+		}
+		if !yield(struct{}{}) {
+			panic("the rehearsal was stopped")
+		}
+		began = time.Now()
+	}
+}
