@@ -4,11 +4,13 @@ package ui
 import (
 	"github.com/slotlab/slotlab/ui/app"
 	"github.com/slotlab/slotlab/ui/browser"
+	"github.com/slotlab/slotlab/ui/course"
 	"github.com/slotlab/slotlab/ui/download"
 	"github.com/slotlab/slotlab/ui/embed"
 	"github.com/slotlab/slotlab/ui/faults"
 	"github.com/slotlab/slotlab/ui/header"
 	"github.com/slotlab/slotlab/ui/inspector"
+	"github.com/slotlab/slotlab/ui/language"
 	"github.com/slotlab/slotlab/ui/player"
 	"github.com/slotlab/slotlab/ui/presenter"
 	"github.com/slotlab/slotlab/ui/rescue"
@@ -30,6 +32,8 @@ var components = []func(*app.App){
 	faults.Mount,
 	stories.Mount,
 	visit.Mount,
+	course.Mount,
+	language.Mount,
 	saves.Mount,
 	download.Mount,
 	presenter.Mount,

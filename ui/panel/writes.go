@@ -25,17 +25,22 @@ type tally struct {
 }
 
 func (c Context) writes() g.Node {
-	l := c.World.Ledger
-	if l.Acknowledged() == 0 {
+	if c.World.Ledger.Acknowledged() == 0 {
 		return c.hint("writes.empty")
 	}
+	return g.Group{Ledger(c), h.Div(c.losses()), h.Div(c.atRisk(view.OnlyOnMaster)), h.Div(c.atRisk(view.OnDisk))}
+}
+
+// Ledger sums up what became of the acknowledged writes. It needs only Words and World.
+func Ledger(c Context) g.Node {
+	l := c.World.Ledger
 	tallies := []tally{
 		{view.Replicated, stage.Success, l.Replicated}, {view.OnlyOnMaster, stage.Redirect, l.OnlyOnMaster},
 		{view.OnDisk, stage.Plain, l.OnDisk}, {view.Lost, stage.Failure, l.Lost},
 	}
 	return g.Group{
 		h.H3(g.Text(c.Words.Count("panel.writes.title", l.Acknowledged()))), stack(tallies, l.Acknowledged()),
-		h.Ul(h.Class("tallies"), g.Map(tallies, c.tally)), h.Div(c.losses()), h.Div(c.atRisk(view.OnlyOnMaster)), h.Div(c.atRisk(view.OnDisk)),
+		h.Ul(h.Class("tallies"), g.Map(tallies, c.tally)),
 	}
 }
 
