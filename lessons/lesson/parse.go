@@ -146,7 +146,7 @@ var lineOfError = regexp.MustCompile(`(?s)^line (\d+): (.*)`)
 
 // script reads a block of commands, and numbers its lines as in the file.
 func (p *parser) script(at piece) *scenario.Script {
-	script, err := scenario.Parse(strings.ReplaceAll(at.text, "$\u00a0", "$ "))
+	script, err := scenario.Parse(at.text)
 	switch {
 	case err != nil:
 		parts := lineOfError.FindStringSubmatch(err.Error()) // only a text over scenario.MaxSize has no line
@@ -210,7 +210,7 @@ func (p *parser) goals(at piece) {
 }
 
 func (p *parser) condition(number int, line string) {
-	switch condition, err := goal.Parse(strings.ReplaceAll(line, "\u00a0", " ")); {
+	switch condition, err := goal.Parse(line); {
 	case p.translating:
 		p.mistakes.add(number, "a translation holds no conditions: keep only the lines that start with `- `")
 	case len(p.step.Goals) == 0:

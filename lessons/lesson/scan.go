@@ -46,7 +46,7 @@ func scan(text string) ([]piece, Mistakes) {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			return nil, Mistakes{{i + 1, "this is not UTF-8 text: save the file as UTF-8"}}
 		}
-		if s.lines[i] = strings.TrimRight(line, " \t"); tooNested.MatchString(line) {
+		if s.lines[i] = strings.TrimRight(line, " \t\u00a0"); tooNested.MatchString(line) {
 			s.mistakes.add(i+1, "quotes and lists may nest %d deep at most", MaxNesting)
 		}
 	}
@@ -95,14 +95,17 @@ func (s *scanner) until(closes func(string) bool, what string) []string {
 func (s *scanner) next() {
 	line := s.lines[s.at]
 	s.at++
-	if heading := headingLine.FindStringSubmatch(line); heading != nil {
+	if heading := headingLine.FindStringSubmatch(plainSpaces(line)); heading != nil {
 		s.pieces = append(s.pieces, piece{heading[1], s.at, heading[2]})
-	} else if fence := fenceLine.FindStringSubmatch(line); fence != nil {
+	} else if fence := fenceLine.FindStringSubmatch(plainSpaces(line)); fence != nil {
 		s.fenced(fence[1], strings.ToLower(fence[2]))
 	} else {
 		s.prose(s.at, line)
 	}
 }
+
+// plainSpaces undoes the no-break spaces that come with text copied from a web page.
+func plainSpaces(text string) string { return strings.ReplaceAll(text, "\u00a0", " ") }
 
 func (s *scanner) fenced(fence, kind string) {
 	opened := s.at
@@ -112,7 +115,7 @@ func (s *scanner) fenced(fence, kind string) {
 	}, "this block")
 	switch {
 	case blockKinds[kind]:
-		s.pieces = append(s.pieces, piece{kind, opened, strings.Join(inside, "\n")})
+		s.pieces = append(s.pieces, piece{kind, opened, plainSpaces(strings.Join(inside, "\n"))})
 	case shownKinds.MatchString(kind):
 		s.prose(opened, strings.Join(s.lines[opened-1:s.at], "\n"))
 	default:
