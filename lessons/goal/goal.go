@@ -36,13 +36,13 @@ type Missing struct {
 }
 
 func (m *Missing) String() string {
-	text := string(m.Kind)
+	parts := []string{string(m.Kind)}
 	for _, field := range [][2]string{{"", m.Name}, {"at ", m.Node}, {"have ", m.Have}, {"want ", m.Want}} {
 		if field[1] != "" {
-			text += ", " + field[0] + field[1]
+			parts = append(parts, field[0]+field[1])
 		}
 	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
 // Kind names a sentence. The comment on each says which fields of Missing it fills. There is also

@@ -38,15 +38,10 @@ func oneLine(text, otherwise string) string {
 
 // untimed keeps of the times only the pauses after `lab` lines, in which a fault took its course.
 func untimed(timed []scenario.Input) (inputs []scenario.Input) {
+	setup := lengthOfSetup(timed)
 	for i, in := range timed {
-		if i > 0 && isLab(timed[i-1]) && timed[i-1].At != 0 && in.At.Sub(timed[i-1].At) >= 2*time.Second && lengthOfSetup(timed) < i {
-			pause := scenario.Input{Terminal: in.Terminal, Line: fmt.Sprint("sleep ", int(in.At.Sub(timed[i-1].At)/time.Second))}
-			if in.Prompt != "$ " && in.Prompt != "" { // redis-cli cannot sleep
-				pause.Terminal = "clock"
-				inputs = append(inputs, pause)
-				pause.Line = ""
-			}
-			inputs = append(inputs, pause)
+		if i > setup && strings.HasPrefix(timed[i-1].Line, "lab ") && timed[i-1].At != 0 {
+			inputs = append(inputs, pauseBefore(in, in.At.Sub(timed[i-1].At))...)
 		}
 		in.At = 0
 		inputs = append(inputs, in)
@@ -54,7 +49,18 @@ func untimed(timed []scenario.Input) (inputs []scenario.Input) {
 	return inputs
 }
 
-func isLab(in scenario.Input) bool { return strings.HasPrefix(in.Line, "lab ") }
+// pauseBefore sleeps in another terminal if the input's own is not at the shell prompt.
+func pauseBefore(in scenario.Input, pause time.Duration) []scenario.Input {
+	sleep := scenario.Input{Terminal: in.Terminal, Line: fmt.Sprint("sleep ", int(pause/time.Second))}
+	switch {
+	case pause < 2*time.Second:
+		return nil
+	case in.Prompt == "" || in.Prompt == "$ ":
+		return []scenario.Input{sleep}
+	}
+	sleep.Terminal = "clock"
+	return settled([]scenario.Input{sleep})
+}
 
 func lengthOfSetup(inputs []scenario.Input) (n int) {
 	builds := func(line string) bool {
