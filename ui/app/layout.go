@@ -84,8 +84,12 @@ const (
 	InspectorPane Pane = "inspector"
 )
 
-// Reveal brings a pane to the front on a narrow screen.
-func (a *App) Reveal(pane Pane) { a.pane = pane }
+// Reveal brings a pane to the front on a narrow screen, unless an embed leaves it out.
+func (a *App) Reveal(pane Pane) {
+	if !a.InMode("no-" + string(pane)) {
+		a.pane = pane
+	}
+}
 
 const (
 	// narrowBelow is the width in pixels at which app.css changes the layout.

@@ -49,14 +49,9 @@ func (i *inspector) deselect(e screen.Event) bool {
 	return false // Escape may also have a dialog to close
 }
 
-// context follows the caption while nothing is selected.
 func (i *inspector) context() panel.Context {
-	c := panel.Context{
+	return panel.Context{
 		Words: i.Words, World: i.Player.View(), Inspector: i.Player.Engine(), Events: i.Player.Events(),
-		Event: i.Event, Node: i.Node, Slots: i.slots, KeyText: i.keyText,
+		Event: i.Explained(), Node: i.Node, Slots: i.slots, KeyText: i.keyText,
 	}
-	if latest := i.Player.Scene().Latest; latest != nil && i.Player.Events().Find(c.Event) == nil {
-		c.Event = latest.ID
-	}
-	return c
 }
