@@ -1,9 +1,14 @@
 package scenario
 
 import (
+	"bytes"
+	"compress/zlib"
+	"encoding/base64"
 	"errors"
 	"fmt"
+	"os"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -106,6 +111,31 @@ func TestAThirtyCommandStoryFitsInAShortLink(t *testing.T) {
 	}
 	if _, err := ParseLink(link[:len(link)-5] + "AAAAA"); !errors.Is(err, ErrLinkDamaged) {
 		t.Errorf("with a wrong checksum: %v", err)
+	}
+}
+
+// Each format version has a link that was made when it came out. These files never change.
+func TestFrozenLinks(t *testing.T) {
+	latest, _ := strconv.Atoi(linkVersion)
+	for version := 1; version <= latest; version++ {
+		name := fmt.Sprint("testdata/links/run", version)
+		link, _ := os.ReadFile(name + ".link")
+		want, _ := os.ReadFile(name + ".run")
+		if s, err := ParseLink(string(link)); err != nil || s.Run.Text() != string(want) {
+			t.Errorf("%s is read as %+v, error %v", name, s, err)
+		}
+	}
+}
+
+func TestALinkThatUnpacksToTooMuchIsRefused(t *testing.T) {
+	for _, text := range []string{strings.Repeat("a", 20*MaxLinkText), strings.Repeat("$\r", MaxLinkLines+1)} {
+		var packed bytes.Buffer
+		z := zlib.NewWriter(&packed)
+		_, _ = z.Write([]byte(text))
+		_ = z.Close()
+		if _, err := ParseLink("#run1." + base64.RawURLEncoding.EncodeToString(packed.Bytes())); !errors.Is(err, ErrLinkTooLarge) {
+			t.Errorf("%.4q: %v", text, err)
+		}
 	}
 }
 

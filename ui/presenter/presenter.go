@@ -3,6 +3,7 @@ package presenter
 
 import (
 	"slices"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -71,6 +72,7 @@ func (p *presenter) set(on bool) {
 	p.scale()
 	if p.story, p.start = p.Player.Run(), clock.Start; on && !p.InMode(app.Embed) {
 		p.Focus(".app")
+		p.Notify(g.Text(p.Words.Say("presenter.keys")))
 	}
 }
 
@@ -123,7 +125,7 @@ func (p *presenter) press(e screen.Event) bool {
 }
 
 func (p *presenter) step(step string) {
-	if p.preparing || p.Try("step", step) || !p.Player.Replayable() {
+	if p.Do("dismiss", ""); p.preparing || p.Try("step", step) || !p.Player.Replayable() {
 		return
 	}
 	switch step {
@@ -133,6 +135,16 @@ func (p *presenter) step(step string) {
 		p.previous()
 	default:
 		p.reset()
+	}
+	p.follow()
+}
+
+// follow turns to the terminal that the story typed in last.
+func (p *presenter) follow() {
+	for _, in := range p.Player.Script().Inputs {
+		if in.At <= p.Player.Now() && !strings.HasPrefix(in.Terminal, app.ClickTerminal) {
+			p.Terminal = in.Terminal
+		}
 	}
 }
 

@@ -86,13 +86,13 @@ func (v *visit) narration() g.Node {
 }
 
 func (v *visit) guide() g.Node {
-	_, linked := v.Fragment().Part("run")
+	guest := v.linked() && !v.InMode(app.Embed)
 	return g.Group{
 		h.H2(h.Class("run-title"), g.Text(why.Brief(cmp.Or(v.Player.Script().Title, v.Words.Say("visit.untitled")), maxWords))),
-		g.If(linked && !v.InMode(app.Embed), h.P(h.Class("aside"), g.Text(v.Words.Say("visit.about")))),
+		g.If(guest, h.P(h.Class("aside"), g.Text(v.Words.Say("visit.about")))),
 		h.Div(h.Class("run-buttons"),
 			widget.Button("replay", "", widget.Undo.Draw(), g.Text(v.Words.Say("visit.replay"))),
-			g.If(linked && !v.InMode(app.Embed), widget.Button("own-work", "", g.Text(v.Words.Say("visit.own-work"))))),
+			g.If(guest, widget.Button("own-work", "", g.Text(v.Words.Say("visit.own-work"))))),
 		v.steps(),
 	}
 }

@@ -29,10 +29,12 @@ const (
 type visit struct {
 	*app.App
 	phase phase
-	// rehearsal gives times to a script that lacks them. run is what has been put in the player.
+	// rehearsal gives times to a script that lacks them, and stated is that script's digest.
 	rehearsal *player.Rehearsal
-	run       scenario.Run
-	frames    int
+	stated    uint64
+	// run is what has been put in the player.
+	run    scenario.Run
+	frames int
 	// untouched says that the visitor has not yet acted in the run.
 	untouched bool
 	// warning stays above the stage until it is dismissed.
@@ -53,7 +55,7 @@ func Mount(a *app.App) {
 	a.On("refuse", func(e screen.Event) { v.warning = e.Arg })
 	a.On("visit-stop", func(screen.Event) { v.stop() })
 	a.On("visit-resume", func(screen.Event) { v.resume() })
-	a.On("visit-dismiss", func(screen.Event) { v.drop() })
+	a.On("visit-dismiss", func(screen.Event) { v.dismiss() })
 	a.On("visit-step", v.goToStep)
 	a.On("replay", func(screen.Event) { a.Player.Seek(clock.Start); a.Do("play", "") })
 	a.On("own-work", func(screen.Event) { a.SetRoute(""); a.Visit() })
@@ -67,6 +69,19 @@ func (v *visit) drop() {
 	}
 	v.rehearsal, v.warning = nil, ""
 	v.enter(idle)
+}
+
+// dismiss gives up a link that has not got as far as the player.
+func (v *visit) dismiss() {
+	if v.rehearsal != nil && !v.InMode(app.Embed) {
+		v.Do("own-work", "")
+	}
+	v.drop()
+}
+
+func (v *visit) linked() bool {
+	_, linked := v.Fragment().Part("run")
+	return linked
 }
 
 func (v *visit) startOver() {
@@ -129,7 +144,7 @@ func (v *visit) open(script *scenario.Script) {
 		return
 	}
 	v.Player.Pause()
-	v.rehearsal = v.Player.Rehearse(script)
+	v.rehearsal, v.stated = v.Player.Rehearse(script), script.Digest
 	v.enter(working)
 }
 
@@ -170,6 +185,7 @@ func (v *visit) rehearse() {
 		if r.Err != nil {
 			v.warning = v.Words.Say("visit.mistake", "mistake", r.Err.Error())
 		}
+		r.Run.Digest = v.stated
 		v.load(r.Run)
 	}
 }
@@ -207,7 +223,7 @@ func (v *visit) resume() {
 // beside their earlier work, and a reload shows it rather than the link.
 func (v *visit) adopt() {
 	v.untouched = false
-	if _, linked := v.Fragment().Part("run"); !linked {
+	if !v.linked() {
 		return
 	}
 	if v.enter(idle); !v.InMode(app.Embed) {
