@@ -10,9 +10,14 @@ import (
 	"github.com/slotlab/slotlab/core/view"
 )
 
-// recentWrites is how many writes are followed one by one. Older ones are merged by key, so that memory
-// grows with the number of keys and not with time.
-const recentWrites = 10_000
+const (
+	// recentWrites is how many writes are followed one by one. Older ones are merged by key, so that
+	// memory does not grow with time.
+	recentWrites = 10_000
+	// maxKeys is where they are merged by slot instead. While a slot is open, its old writes then count
+	// as moving together.
+	maxKeys = 50_000
+)
 
 // Ledger follows every acknowledged write. It knows which memories and disks hold each, and a write is
 // lost when the last of them lets go. The zero value is ready to use.
@@ -117,28 +122,34 @@ func (l *Ledger) count(w *write, n int) {
 	}
 }
 
-// compact merges each old write into the next one to its key, if the same places hold both.
+// compact merges old writes, and forgets those that another now stands for.
 func (l *Ledger) compact() {
-	for _, w := range l.writes[:max(0, len(l.writes)-recentWrites)] {
-		if same := l.byKey[w.Key]; same[0] == w && len(same) > 1 {
-			l.byKey[w.Key] = mergeOld(same, l.writes[len(l.writes)-recentWrites].Reply)
-		}
+	old := l.writes[:max(0, len(l.writes)-recentWrites)]
+	if len(l.byKey) < maxKeys {
+		merge(old, func(w *write) string { return w.Key })
+	} else {
+		merge(old, func(w *write) slot.Slot { return w.slot })
 	}
-	l.writes = slices.DeleteFunc(l.writes, (*write).merged)
+	l.writes, l.byKey = slices.DeleteFunc(l.writes, (*write).merged), map[string][]*write{}
+	for _, w := range l.writes {
+		l.byKey[w.Key] = append(l.byKey[w.Key], w)
+	}
 	for _, h := range l.nodes {
 		h.journal = slices.DeleteFunc(h.journal, intake.merged)
 	}
 	l.compactAt = 2 * max(len(l.writes), recentWrites)
 }
 
-func mergeOld(writes []*write, before trace.ID) []*write {
-	for i := 1; i < len(writes) && writes[i].Reply < before; i++ {
-		if a, b := writes[i-1], writes[i]; a.Fate == b.Fate && a.LostBy == b.LostBy &&
+// merge adds each write to the next of its group, if the same places hold both.
+func merge[G comparable](writes []*write, group func(*write) G) {
+	latest := map[G]*write{}
+	for _, b := range writes {
+		if a := latest[group(b)]; a != nil && a.Fate == b.Fate && a.LostBy == b.LostBy &&
 			slices.Equal(a.memory, b.memory) && slices.Equal(a.disks, b.disks) {
 			a.Count, b.Count = 0, a.Count+b.Count
 		}
+		latest[group(b)] = b
 	}
-	return slices.DeleteFunc(writes, (*write).merged)
 }
 
 func (w *write) merged() bool { return w.Count == 0 }

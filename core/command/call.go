@@ -1,6 +1,8 @@
 package command
 
 import (
+	"math"
+
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/slot"
@@ -64,6 +66,27 @@ func (c *Call) Require(ok bool, err Error) bool {
 		c.Fail(err)
 	}
 	return c.Err == ""
+}
+
+// Retract replaces what has been replied, from this length of the buffer on, with an error.
+func (c *Call) Retract(start int, err Error) {
+	c.Reply.Buf, c.Reply.Overflow, c.Err = c.Reply.Buf[:start], false, ""
+	c.Fail(err)
+}
+
+// Afford charges for work before it is done, and reports whether the call is still sound.
+func (c *Call) Afford(steps int) bool {
+	c.Store.Env.Work += steps
+	return c.Require(c.Store.Env.WorkLeft() >= 0, ErrOverwork)
+}
+
+// Matches is Match at the call's expense.
+func Matches[T resp.Text](c *Call, pattern []byte, text T) bool {
+	const triesPerStep = 8
+	allowed := triesPerStep * min(c.Store.Env.WorkLeft(), math.MaxInt32)
+	tries := allowed
+	matched := MatchWithin(pattern, text, &tries)
+	return c.Afford((allowed-tries+triesPerStep-1)/triesPerStep) && matched
 }
 
 // Failed reports whether an error has been replied.

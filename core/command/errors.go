@@ -19,6 +19,7 @@ const (
 	ErrNoSuchKey   Error = "ERR no such key"
 	ErrDBIndex     Error = "ERR DB index is out of range"
 	ErrOOM         Error = "OOM command not allowed when used memory > 'maxmemory'."
+	ErrOverwork    Error = "ERR this request is more work than slotlab does at once: split it into smaller ones"
 	ErrReadOnly    Error = "READONLY You can't write against a read only replica."
 )
 

@@ -2,18 +2,29 @@ package command
 
 import "github.com/slotlab/slotlab/core/resp"
 
+// MaxTries is far more than any pattern takes that was not built to be slow.
+const MaxTries = 100_000_000
+
 // Match reports whether text fits a glob pattern of KEYS or PSUBSCRIBE: *, ?, [a-z], [^a] and \x.
-// Only the last star is ever retried, so no pattern takes more than len(pattern) × len(text) steps.
-func Match[P, T resp.Text](pattern P, text T) bool {
+func Match[P, T resp.Text](pattern P, text T) bool { return MatchWithin(pattern, text, new(MaxTries)) }
+
+// MatchWithin is Match that counts tries down, and finds nothing once they have run out. Only the last
+// star is ever retried, so no pattern takes more than len(pattern) × len(text).
+func MatchWithin[P, T resp.Text](pattern P, text T, tries *int) bool {
 	if len(text) == 0 {
 		return len(pattern) == 0 || len(pattern) == 1 && pattern[0] == '*'
 	}
 	p, afterStar, retry := 0, -1, 0
 	for t := 0; t < len(text); {
-		if p < len(pattern) && pattern[p] == '*' {
-			p++
+		next, ok := matchByte(pattern, p, text[t])
+		if *tries -= max(1, next-p); *tries < 0 {
+			return false
+		} else if p < len(pattern) && pattern[p] == '*' {
+			if p++; p == len(pattern) {
+				return true
+			}
 			afterStar, retry = p, t
-		} else if next, ok := matchByte(pattern, p, text[t]); ok {
+		} else if ok {
 			p, t = next, t+1
 		} else if afterStar >= 0 {
 			retry++
@@ -22,8 +33,8 @@ func Match[P, T resp.Text](pattern P, text T) bool {
 			return false
 		}
 	}
-	for p < len(pattern) && pattern[p] == '*' {
-		p++
+	for ; p < len(pattern) && pattern[p] == '*'; p++ {
+		*tries--
 	}
 	return p == len(pattern)
 }

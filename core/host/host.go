@@ -48,6 +48,10 @@ type Host interface {
 	// hardware the work has taken its own time, and Spend does nothing.
 	Spend(d time.Duration)
 
+	// Limits do not change. Room is how many bytes of data the node may hold now.
+	Limits() Limits
+	Room() int
+
 	Disk() Disk
 	Rand() *rand.Rand
 	// NewNodeID returns the identity for a node that has none, or has just lost it.

@@ -29,9 +29,16 @@ type server struct {
 	process *sim.Process
 	// unlist takes it off ps, and tells a terminal that has it in the foreground.
 	unlist func(status int)
+	// lastKeys is how many keys it had when it ended.
+	lastKeys int
 }
 
 func (s *server) up() bool { return s.process.State() != view.Down }
+
+func (s *server) dropData() {
+	s.lastKeys = s.node.Store().Len()
+	s.node.Store().Flush()
+}
 
 // foreground is the redis-server program that waits for a node to end.
 type foreground struct {
@@ -60,8 +67,9 @@ func (w *World) boot(l verb.Launch, cfg *config.Config, warm *node.Warm, fg *for
 		spec.BusPort, title = uint16(cfg.BusPort()), title+" [cluster]"
 	}
 	pid, unregister := w.system.Register(fg.process, title, func(sig shell.Signal) { w.signal(s, sig) })
-	s.unlist = func(status int) { unregister(); fg.ended(status) }
-	spec.PID = pid
+	s.unlist = func(status int) { unregister(); s.dropData(); fg.ended(status) }
+	spec.PID, spec.Memory = pid, func() int { return s.node.Memory() }
+	spec.OutOfMemory = func() { w.sim.After(0, func() { w.starve(s) }) }
 	spec.Exited = func(status int) {
 		w.announce(trace.Event{Kind: trace.Exited, Subject: s.name})
 		s.unlist(status)
@@ -127,6 +135,14 @@ func (w *World) crash(s *server) {
 		w.announce(trace.Event{Kind: trace.Crashed, Subject: s.name})
 		s.process.Kill()
 		s.unlist(killed)
+	}
+}
+
+// starve does what Linux does to a process that takes the last of the memory.
+func (w *World) starve(s *server) {
+	if s.up() {
+		s.node.Warn("Killed: the lab is out of memory.")
+		w.crash(s)
 	}
 }
 

@@ -20,6 +20,9 @@ func (w *World) View() *view.World {
 func (w *World) nodeView(s *server) view.Node {
 	n := s.node.View()
 	n.Name, n.Process, n.Master = s.name, s.process.State(), w.canonical(n.Master)
+	if !s.up() {
+		n.Keys = s.lastKeys
+	}
 	for i := range n.Open {
 		n.Open[i].Peer = w.canonical(n.Open[i].Peer)
 	}

@@ -27,9 +27,9 @@ var debugCommand = command.WithHelp(&command.Command{Name: "debug", Subcommands:
 		Summary: "Ends the process as a crash would, without saving."},
 	{Name: "debug|set-active-expire", Arity: 3, Run: serve((*client).debugSetActiveExpire),
 		Syntax: "<0|1>", Summary: "With 0, an expired key is deleted only when a command asks for it."},
-	{Name: "debug|populate", Arity: -3, Run: debugPopulate,
+	{Name: "debug|populate", Arity: -3, Run: serve((*client).debugPopulate),
 		Syntax: "count [prefix [size]]", Summary: "Creates the strings key:0, key:1 and so on, whatever their slots. They are not replicated."},
-	{Name: "debug|digest", Arity: 2, Run: func(call *command.Call) { replyDigest(call, call.Store.Digest()) },
+	{Name: "debug|digest", Arity: 2, Run: debugDigest,
 		Summary: "Returns a fingerprint of all data."},
 	{Name: "debug|digest-value", Arity: -2, Run: debugDigestValue,
 		Syntax: "[key [key ...]]", Summary: "Returns a fingerprint of each key's value."},
@@ -73,7 +73,7 @@ func (c *client) debugSetActiveExpire(call *command.Call) {
 	call.Reply.OK()
 }
 
-func debugPopulate(call *command.Call) {
+func (c *client) debugPopulate(call *command.Call) {
 	if !atMost(call, 5) {
 		return
 	}
@@ -85,10 +85,12 @@ func debugPopulate(call *command.Call) {
 		size = call.AtLeast(4, 0, command.ErrNotPositive)
 	}
 	const keyOverhead = 100
-	if count > maxPopulateBytes/(min(size, math.MaxInt32)+int64(len(prefix))+keyOverhead) {
+	each := min(size, math.MaxInt32) + int64(len(prefix)) + keyOverhead
+	if count > maxPopulateBytes/each {
 		call.Failf("ERR DEBUG POPULATE creates at most %d MB at a time", maxPopulateBytes>>20)
 	}
-	if acknowledge(call) {
+	call.Require(int(count*each) <= c.n.host.Room()-call.Store.Bytes(), errNoRoom)
+	if call.Afford(int(count*each) / bytesPerStep); acknowledge(call) {
 		populate(call, int(count), prefix, int(size))
 	}
 }
@@ -107,7 +109,17 @@ func populate(call *command.Call, count int, prefix []byte, size int) {
 	}
 }
 
+func debugDigest(call *command.Call) {
+	call.Store.Env.Work += call.Store.Bytes() / bytesPerStep
+	replyDigest(call, call.Store.Digest())
+}
+
 func debugDigestValue(call *command.Call) {
+	for _, key := range call.Args[2:] {
+		if e := call.Store.Peek(key); e != nil && !call.Afford(e.Value().Len()/(1+bytesPerStep*bit(e.Collection() == nil))) {
+			return
+		}
+	}
 	call.Reply.Array(len(call.Args) - 2)
 	for _, key := range call.Args[2:] {
 		var digest store.Digest

@@ -42,14 +42,15 @@ func (c *client) begin() {
 	n, e := c.n, &c.n.execution
 	e.client, e.firstError, e.written, e.dirtyBefore = c, "", nil, n.dirty
 	n.db.Env.NoTouch, n.db.Env.Expiry = c.noTouch, n.expiryMode()
+	n.db.Env.Work, n.db.Env.MaxWork = 0, n.limits.Work
 	if c.obeyed() {
-		n.db.Env.Expiry = store.KeepExpired
+		n.db.Env.Expiry, n.db.Env.MaxWork = store.KeepExpired, 0
 	}
 }
 
 func (c *client) end() {
 	n := c.n
-	n.execution.client = nil
+	n.execution.client, n.stepWork = nil, n.stepWork+n.db.Env.Work
 	if n.execution.effectCount > 0 {
 		n.commit()
 		c.wroteUpTo = n.position().Offset
@@ -65,7 +66,7 @@ func (c *client) execute(row *command.Command, args [][]byte, reply *resp.Writer
 		c.showMonitors(args) // ahead of the commands that it runs
 	}
 	e.depth++
-	row.Run(call)
+	c.runWithinLimits(call)
 	e.depth--
 	if call.Dirty > 0 {
 		n.dirty += int64(call.Dirty)

@@ -101,7 +101,7 @@ func (c *client) enforceInputLimit() {
 	if c.transaction != nil {
 		held += int64(c.transaction.bytes)
 	}
-	if held > c.n.cfg.ClientQueryBufferLimit || held > strangerMaxInput && c.needsAuth() {
+	if held > min(c.n.cfg.ClientQueryBufferLimit, int64(c.n.limits.Input)) || held > strangerMaxInput && c.needsAuth() {
 		c.n.stats.InputOverruns++
 		c.n.log.Warning("Closing client that reached max query buffer length: %s", c.describe())
 		c.close()

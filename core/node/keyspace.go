@@ -29,7 +29,7 @@ func (c *client) Notify(class store.Class, event string, key []byte) { c.n.notif
 func (c *client) Clustered() bool { return c.n.cfg.ClusterEnabled }
 
 // MaxBulk is proto-max-bulk-len.
-func (c *client) MaxBulk() int { return int(c.n.cfg.ProtoMaxBulkLen) }
+func (c *client) MaxBulk() int { return c.n.maxBulk() }
 
 // modified tells all who care about a key. by is nil when no client's command did it.
 func (n *Node) modified(key []byte, by *client) {

@@ -38,11 +38,12 @@ const (
 
 // Node is a host.Machine.
 type Node struct {
-	host  host.Host
-	cfg   *config.Config
-	trace trace.Source
-	log   *serverlog.Log
-	table *command.Table
+	host   host.Host
+	limits host.Limits
+	cfg    *config.Config
+	trace  trace.Source
+	log    *serverlog.Log
+	table  *command.Table
 	// db may be replaced, by replaceData.
 	db  *store.Store
 	now clock.Time
@@ -53,6 +54,8 @@ type Node struct {
 	started  clock.Time
 	nextCron clock.Time
 	crons    int
+	// stepWork is the work of this step's requests.
+	stepWork int
 	// dirty counts the changes ever made to the data.
 	dirty int64
 	// answered counts the commands of clients, without the traffic of replication.
@@ -105,7 +108,7 @@ type Warm struct {
 // settles. warm is nil for a normal start. An error has been logged, if there is a log.
 func New(h host.Host, now clock.Time, cfg *config.Config, warm *Warm) (*Node, error) {
 	n := &Node{
-		host: h, cfg: cfg, trace: h.Trace(), table: commands, now: now, started: now,
+		host: h, limits: h.Limits(), cfg: cfg, trace: h.Trace(), table: commands, now: now, started: now,
 		db: store.New(&store.Env{Now: now, Rand: h.Rand()}), runID: rng.ID(h.Rand()),
 		// At a phase of its own, or nodes that start together would tick in step for ever.
 		nextCron: now.Add(time.Duration(h.Rand().Int64N(int64(cronPeriod)))),
@@ -189,6 +192,7 @@ func (n *Node) Settle() clock.Time {
 	}
 	next = min(next, n.settleReplication())
 	n.broadcastInvalidations()
+	n.stepWork = 0
 	n.sendReplies()
 	if len(n.resumed) > 0 || n.expiring {
 		return n.now

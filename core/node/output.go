@@ -111,9 +111,14 @@ func (c *client) Drained() {
 	c.unthrottle()
 }
 
-// throttle reports whether the client must take its replies before more of its commands run.
+// throttle reports whether the client must take its replies, or let this step end, before more of its
+// commands run.
 func (c *client) throttle() bool {
-	c.throttled = len(c.out.Buf) > maxUnread || c.backedUp()
+	tired := c.n.stepWork > c.n.limits.StepWork
+	if tired && !c.unsent {
+		c.output() // so that the end of the step comes back to it
+	}
+	c.throttled = tired || len(c.out.Buf) > maxUnread || c.backedUp()
 	return c.throttled
 }
 

@@ -97,11 +97,13 @@ func listChannels(kind pubsub.Kind) func(*command.Call) {
 		}
 		var names []string
 		for name := range c.n.broker.Topics(kind).All() {
-			if len(call.Args) == 2 || command.Match(call.Args[2], name) {
+			if len(call.Args) == 2 || command.Matches(call, call.Args[2], name) {
 				names = append(names, name)
 			}
 		}
-		call.Reply.Strings(names)
+		if !call.Failed() {
+			call.Reply.Strings(names)
+		}
 	})
 }
 

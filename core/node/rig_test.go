@@ -52,6 +52,8 @@ func start(t testing.TB, flags ...string) *rig {
 func (r *rig) Disk() host.Disk             { return r.disk }
 func (r *rig) Rand() *rand.Rand            { return r.rand }
 func (r *rig) NewNodeID() string           { return rng.ID(r.rand) }
+func (r *rig) Limits() host.Limits         { return host.ServerLimits }
+func (r *rig) Room() int                   { return 1 << 30 }
 func (r *rig) PID() int                    { return 42 }
 func (r *rig) Stdout(line string)          { r.log = append(r.log, line) }
 func (r *rig) Trace() trace.Source         { return trace.Source{Tracer: &r.tracer, Actor: "node"} }

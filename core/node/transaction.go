@@ -7,9 +7,6 @@ import (
 	"github.com/slotlab/slotlab/core/resp"
 )
 
-// maxTransactionReply bounds the replies of one EXEC, which are all held until its end.
-const maxTransactionReply = 256 << 20
-
 const controlFlags = command.NoScript | anyTime | command.Fast | command.AllowBusy
 
 var transactionCommands = command.InGroup(command.Transactions,
@@ -110,7 +107,7 @@ func (c *client) runQueue(queue []request, reply *resp.Writer) {
 	overrun := false
 	reply.Array(len(queue))
 	for _, r := range queue {
-		if len(reply.Buf) > maxTransactionReply {
+		if len(reply.Buf) > c.n.maxReply() {
 			overrun, reply.Buf = true, reply.Buf[:0]
 		}
 		c.execute(r.row, r.args, reply, true)

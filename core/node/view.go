@@ -21,6 +21,9 @@ func (n *Node) View() view.Node {
 // Settings returns the directives that differ from the defaults.
 func (n *Node) Settings() []view.Setting { return n.cfg.Changed() }
 
+// Warn puts the host's own words in the log.
+func (n *Node) Warn(text string) { n.log.Warning("%s", text) }
+
 // LogTail returns the end of the log.
 func (n *Node) LogTail() []string { return n.log.Tail() }
 

@@ -12,6 +12,15 @@ type Text interface{ ~string | ~[]byte }
 type Writer struct {
 	Buf   []byte
 	RESP3 bool
+	// Limit, if set, is a length that no string may take Buf past. One that would is left out, and sets
+	// Overflow.
+	Limit    int
+	Overflow bool
+}
+
+func (w *Writer) fits(size int) bool {
+	w.Overflow = w.Overflow || w.Limit > 0 && len(w.Buf)+size > w.Limit
+	return !w.Overflow
 }
 
 // OK writes +OK.
@@ -51,10 +60,18 @@ func (w *Writer) Bool(b bool) {
 }
 
 // Bulk writes a binary-safe string.
-func (w *Writer) Bulk(b []byte) { w.Buf = appendBulk(w.Buf, b) }
+func (w *Writer) Bulk(b []byte) {
+	if w.fits(len(b)) {
+		w.Buf = appendBulk(w.Buf, b)
+	}
+}
 
 // String is Bulk for a Go string.
-func (w *Writer) String(s string) { w.Buf = appendBulk(w.Buf, s) }
+func (w *Writer) String(s string) {
+	if w.fits(len(s)) {
+		w.Buf = appendBulk(w.Buf, s)
+	}
+}
 
 // Strings writes an array of bulk strings.
 func (w *Writer) Strings(items []string) { w.Buf = AppendCommand(w.Buf, items...) }
@@ -115,6 +132,9 @@ func (w *Writer) null(resp2 string) {
 
 // line blanks any line end in s: an error that quotes a user's text must not end the reply early.
 func (w *Writer) line(kind Kind, s string) {
+	if !w.fits(len(s)) {
+		return
+	}
 	w.Buf = append(w.Buf, byte(kind))
 	for i := range len(s) {
 		c := s[i]

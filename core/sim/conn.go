@@ -92,7 +92,7 @@ func dial[T host.Payload](from *Actor, owner *Process, addr string, h host.Handl
 
 // Send implements host.Conn.
 func (e *end[T]) Send(payload T) {
-	if !e.closed && !e.peer.closed {
+	if !e.closed && !e.peer.closed && !e.overflows(payload) {
 		payload, size := carry(payload, e.actor.sim.Wire)
 		e.transmit(&packet[T]{kind: data, data: payload, size: int32(size)})
 	}
@@ -121,7 +121,8 @@ func (e *end[T]) Abort() {
 	if far := e.peer; !e.closed && far.last != nil && !far.connecting() && (blocked || e.Queued() > 0) {
 		first := far.last.next
 		*first = packet[T]{kind: fin, err: client.ErrReset, at: first.at, cause: e.actor.sim.Tracer.Cause, next: first}
-		far.last, far.inFlight = first, 0
+		far.last = first
+		far.hold(-far.inFlight)
 		e.shut()
 	}
 	e.Close()
@@ -140,7 +141,8 @@ func (e *end[T]) connecting() bool { return e.last != nil && e.last.next.kind ==
 
 func (e *end[T]) shut() {
 	e.process.disown(e.index)
-	e.closed, e.handler, e.process, e.last, e.inFlight = true, nil, nil, nil, 0
+	e.hold(-e.inFlight)
+	e.closed, e.handler, e.process, e.last = true, nil, nil, nil
 }
 
 func (e *end[T]) transmit(p *packet[T]) {
@@ -158,7 +160,7 @@ func (e *end[T]) enqueue(p *packet[T], travel time.Duration) {
 		p.at = max(p.at, e.last.at)
 	}
 	p.at += clock.Time(p.size / bytesPerMicrosecond)
-	e.inFlight += p.size
+	e.hold(p.size)
 	if e.last == nil {
 		p.next = p
 		s.At(p.at, e)

@@ -125,7 +125,7 @@ func (e *end[T]) dequeue(p *packet[T]) {
 		e.actor.sim.At(p.next.at, e)
 	}
 	wasFull := e.inFlight > window
-	e.inFlight -= p.size
+	e.hold(-p.size)
 	if wasFull && e.inFlight <= window && !e.peer.closed {
 		e.transmit(&packet[T]{kind: drained})
 	}

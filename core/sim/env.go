@@ -87,11 +87,20 @@ type stream struct {
 	err     error
 }
 
-func (st *stream) Opened()              { st.open = true; st.notify() }
-func (st *stream) Received(data []byte) { st.unread.Write(data); st.notify() }
-func (st *stream) Drained()             { st.notify() }
-func (st *stream) Closed(err error)     { st.err = err; st.notify() }
-func (st *stream) notify()              { st.env.actor.sim.Notify(&st.changed) }
+func (st *stream) Opened()          { st.open = true; st.notify() }
+func (st *stream) Drained()         { st.notify() }
+func (st *stream) Closed(err error) { st.err = err; st.notify() }
+func (st *stream) notify()          { st.env.actor.sim.Notify(&st.changed) }
+
+func (st *stream) Received(data []byte) {
+	if st.unread.Len()+len(data) > MaxInFlight {
+		st.end.Abort()
+		st.err = client.ErrReset
+	} else {
+		st.unread.Write(data)
+	}
+	st.notify()
+}
 
 func (st *stream) SetTimeout(d time.Duration) { st.timeout = d }
 

@@ -37,6 +37,9 @@ type Spec struct {
 	Stdout func(line string)
 	// Exited is called when the node ends by its own will.
 	Exited func(status int)
+	// Memory returns the bytes of the node's data. OutOfMemory is to kill the node, at FatalData.
+	Memory      func() int
+	OutOfMemory func()
 }
 
 // Process is one life of a node. It is the node's host.Host.
@@ -58,6 +61,8 @@ type Process struct {
 	frozen *sched.Task
 	exit   *int
 	ended  bool
+	// data is its part of the world's.
+	data int
 }
 
 // socket is an end of either payload type.
@@ -137,6 +142,7 @@ func (p *Process) Resume() {
 
 func (p *Process) end() {
 	p.ended = true
+	p.weigh(0)
 	p.disk.Unlock()
 	if p.frozen != nil {
 		p.frozen.Stop()
@@ -181,6 +187,8 @@ func (p *Process) settle() {
 	if p.exit != nil {
 		p.Exited(*p.exit)
 		p.Kill()
+	} else if p.weigh(p.Memory()) {
+		p.OutOfMemory()
 	} else if len(p.jobs) > 0 {
 		p.frozen = s.Go(p.runJob)
 	}

@@ -36,6 +36,8 @@ type Sim struct {
 	// stalled are the connections whose next packet cannot get through.
 	stalled []waiter
 	digest  uint64
+	// data and inFlight are the bytes that MaxData and MaxInFlight bound.
+	data, inFlight int
 }
 
 // New returns a world with nothing in it but the local machine.

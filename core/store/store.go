@@ -7,6 +7,8 @@
 package store
 
 import (
+	"cmp"
+	"math"
 	"math/rand/v2"
 
 	"github.com/slotlab/slotlab/core/clock"
@@ -28,9 +30,12 @@ type Env struct {
 	Expired func(key []byte)
 	// Hits and Misses count the lookups of reading commands.
 	Hits, Misses int64
-	// Work counts the members that commands went through, where a short reply would hide that.
-	Work int
+	// Work counts the steps of the request under way, and MaxWork, if set, bounds them: see host.Limits.
+	Work, MaxWork int
 }
+
+// WorkLeft is negative once the request has done too much.
+func (e *Env) WorkLeft() int { return cmp.Or(e.MaxWork, math.MaxInt) - e.Work }
 
 // Store is one database. An *Entry that it returns is valid until the next call that may add or
 // delete a key, which includes a lookup. A Collection stays valid.

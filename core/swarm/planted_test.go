@@ -26,7 +26,7 @@ var bugs = []bug{
 	{"unsaved vote", "cluster/conf.go", "c.currentEpoch, c.lastVoteEpoch}", "c.currentEpoch, c.lastVoteEpoch}; if BUG { s.lastVoteEpoch = 0 }", check.EpochsRise},
 	{"one vote wins", "cluster/election.go", "e.votes < c.count().quorum():", "e.votes < c.count().quorum() && !(BUG && e.votes > 0):", check.Majority},
 	{"delete before RESTORE is acknowledged", "node/migrate.go", "n.host.Spend(m.cost)", "n.host.Spend(m.cost); if BUG { m.accepted = m.keys }", check.LossHasCause},
-	{"import without a new epoch", "cluster/open.go", "if imported && c.bumpEpoch(", "if imported && !BUG && c.bumpEpoch(", check.Agreement},
+	{"a replaced master keeps its slots", "cluster/claim.go", "if contested == noSlots {", "if contested == noSlots || BUG && owner == c.me {", check.Agreement},
 	{"no pause for a manual failover", "cluster/manual.go", "c.node.PauseWrites(c.now.Add(2 * manualTimeout))", "if !BUG { c.node.PauseWrites(c.now.Add(2 * manualTimeout)) }", check.NoFaultNoLoss},
 	{"replicas roll their own dice", "command/call.go", "case c.rewrite != nil:", `case c.rewrite != nil && !(BUG && c.Command.Name == "spop"):`, check.SameData},
 	{"no second election", "cluster/election.go", "c.since(e.starts) > 2*c.voteTimeout()", "c.since(e.starts) > 2*c.voteTimeout() && !(BUG && e.epoch != 0)", check.Progress},

@@ -29,7 +29,7 @@ type Ledger struct {
 // Acknowledged returns the number of all writes that a client was told had succeeded.
 func (l Ledger) Acknowledged() int { return l.Replicated + l.OnlyOnMaster + l.OnDisk + l.Lost }
 
-// Write is an acknowledged write. Old writes to one key that share a fate are shown as the latest of
+// Write is an acknowledged write. Old writes to one key, or one slot, that share a fate are shown as the latest of
 // them, with their Count.
 type Write struct {
 	// Reply is the event that acknowledged it.

@@ -7,6 +7,7 @@ package tcp
 import (
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"net"
 	"os"
@@ -201,6 +202,12 @@ func (p *Process) Freeze(job func(client.Env)) { p.jobs = append(p.jobs, job) }
 
 // Spend implements host.Host.
 func (p *Process) Spend(time.Duration) {}
+
+// Limits implements host.Host.
+func (p *Process) Limits() host.Limits { return host.ServerLimits }
+
+// Room implements host.Host. As in Redis, only maxmemory bounds the data.
+func (p *Process) Room() int { return math.MaxInt }
 
 // Disk implements host.Host.
 func (p *Process) Disk() host.Disk { return p.disk }

@@ -60,11 +60,13 @@ func keys(c *call) {
 	var found [][]byte
 	work(c, c.Store.Len())
 	for e := range c.Store.All() {
-		if command.Match(c.Args[1], e.Key()) && listed(c, e) {
+		if command.Matches(c, c.Args[1], e.Key()) && listed(c, e) {
 			found = append(found, e.Key())
 		}
 	}
-	replyKeys(c, found)
+	if !c.Failed() {
+		replyKeys(c, found)
+	}
 }
 
 func listed(c *call, e *store.Entry) bool { return !c.Store.Gone(e) && c.Node.Shows(e.Slot()) }

@@ -27,7 +27,9 @@ func lcs(c *call) {
 	if !c.Require((len(a)+1)*(len(b)+1)*4 <= c.Node.MaxBulk(), "ERR Insufficient memory, transient memory for LCS exceeds proto-max-bulk-len") {
 		return
 	}
-	work(c, len(a)*len(b)/8)
+	if !c.Afford(len(a) * len(b) / 8) {
+		return
+	}
 	switch runs, total := commonRuns(a, b); {
 	case wantIndexes:
 		replyRuns(c, runs, total, minLen, withLen)

@@ -12,6 +12,9 @@ import (
 // for. Their bytes are bounded by proto-max-bulk-len. Redis would go on until it ran out of memory.
 const MaxRepeats = 10_000_000
 
+// stepsPerPick also pays for the client, which holds far more for a member than its bytes.
+const stepsPerPick = 8
+
 const errTooManyRepeats command.Error = "ERR the reply would be too large: ask for fewer random members"
 
 // randomMembers is SRANDMEMBER, or with the option that adds a second value HRANDFIELD or ZRANDMEMBER.
@@ -52,7 +55,7 @@ func replySample(c *call, count int64, size int, paired bool, write func(i int))
 	if count < 0 {
 		n, picks = int(-count)*min(size, 1), repeating
 	}
-	if !c.Require(count >= 0 || n <= MaxRepeats, errTooManyRepeats) {
+	if !c.Require(count >= 0 || n <= MaxRepeats, errTooManyRepeats) || !c.Afford(n*stepsPerPick) {
 		return
 	}
 	start := len(c.Reply.Buf)
@@ -62,8 +65,7 @@ func replySample(c *call, count int64, size int, paired bool, write func(i int))
 			startPair(c)
 		}
 		if write(i); count < 0 && len(c.Reply.Buf)-start > c.Node.MaxBulk() {
-			c.Reply.Buf = c.Reply.Buf[:start]
-			c.Fail(errTooManyRepeats)
+			c.Retract(start, errTooManyRepeats)
 			return
 		}
 	}

@@ -54,12 +54,14 @@ func scan(c *call) {
 	var found [][]byte
 	work(c, min(o.count, c.Store.Len()))
 	cursor = c.Store.Scan(cursor, o.count, func(e *store.Entry) {
-		if command.Match(o.pattern, e.Key()) && (o.kind == nil || command.Equal(o.kind, e.Type().String())) && listed(c, e) {
+		if command.Matches(c, o.pattern, e.Key()) && (o.kind == nil || command.Equal(o.kind, e.Type().String())) && listed(c, e) {
 			found = append(found, e.Key())
 		}
 	})
-	startScanReply(c, cursor)
-	replyKeys(c, found)
+	if !c.Failed() {
+		startScanReply(c, cursor)
+		replyKeys(c, found)
+	}
 }
 
 func startScanReply(c *call, cursor uint64) {
@@ -92,15 +94,17 @@ func scanMembers[T any, P scannable[T]](second func(P, int) string) handler {
 		var found []string
 		work(c, to-from)
 		for i := from; i < to; i++ {
-			if !command.Match(o.pattern, value.Name(i)) {
+			if !command.Matches(c, o.pattern, value.Name(i)) {
 				continue
 			}
 			if found = append(found, value.Name(i)); second != nil && !o.noValues {
 				found = append(found, second(value, i))
 			}
 		}
-		startScanReply(c, uint64(from))
-		c.Reply.Strings(found)
+		if !c.Failed() {
+			startScanReply(c, uint64(from))
+			c.Reply.Strings(found)
+		}
 	}
 }
 

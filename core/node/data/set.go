@@ -3,6 +3,7 @@ package data
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/store"
@@ -157,11 +158,20 @@ func filter(sets []*store.Set, pass func([]byte) bool) iter.Seq[[]byte] {
 func readSets(c *call, keys [][]byte) []*store.Set {
 	sets := make([]*store.Set, len(keys))
 	for i, key := range keys {
-		if sets[i] = readAs[store.Set](c, key); sets[i] != nil {
-			work(c, sets[i].Len())
+		if sets[i] = readAs[store.Set](c, key); !c.Failed() {
+			affordOperand(c, sets[0], sets[i])
 		}
 	}
 	return sets
+}
+
+// affordOperand charges for one operand of a set operation. A difference looks each member of the first
+// up in every other.
+func affordOperand(c *call, first, operand store.Collection) {
+	if strings.Contains(c.Command.Name, "diff") {
+		operand = first
+	}
+	c.Afford(operand.Len())
 }
 
 // apply returns the result for these keys, or nil if the call has failed.

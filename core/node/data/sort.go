@@ -47,6 +47,8 @@ type sorting struct {
 	breakTies             bool
 	// destination is the position of the key to store in, or zero.
 	destination int
+	// followed counts the bytes that BY and GET have read.
+	followed int
 }
 
 func parseSorting(c *call) *sorting {
@@ -101,7 +103,9 @@ type sortItem struct {
 func sortKey(c *call) {
 	s := parseSorting(c)
 	items := s.load(c, read(c, c.Args[1]))
-	work(c, len(items)*(8+len(s.gets)))
+	if !c.Afford(len(items) * (8 + len(s.gets))) {
+		return
+	}
 	if !s.unsorted {
 		s.sort(c, items)
 	} else if s.desc {
@@ -151,7 +155,7 @@ func (s *sorting) sort(c *call, items []sortItem) {
 	for i := range items {
 		item := &items[i]
 		if item.text, item.hasText = item.element, true; s.by != nil {
-			item.text, item.hasText = follow(c, s.by, item.element)
+			item.text, item.hasText = s.follow(c, s.by, item.element)
 		}
 		if !s.alpha && item.hasText {
 			var ok bool
@@ -184,8 +188,20 @@ func (s *sorting) compare(a, b sortItem) int {
 	return strings.Compare(a.element, b.element)
 }
 
-// follow reads the string or hash field that a pattern such as "user:*->name" gives for an element.
-func follow(c *call, pattern []byte, element string) (string, bool) {
+const errSortTooLarge command.Error = "ERR Insufficient memory, transient memory for SORT exceeds proto-max-bulk-len"
+
+// follow is lookUp within a bound: a short list can lead to one large value again and again.
+func (s *sorting) follow(c *call, pattern []byte, element string) (string, bool) {
+	if c.Failed() {
+		return "", false
+	}
+	text, found := lookUp(c, pattern, element)
+	s.followed += len(text)
+	return text, c.Require(s.followed <= c.Node.MaxBulk(), errSortTooLarge) && found
+}
+
+// lookUp reads the string or hash field that a pattern such as "user:*->name" gives for an element.
+func lookUp(c *call, pattern []byte, element string) (string, bool) {
 	prefix, suffix, found := bytes.Cut(pattern, []byte("*"))
 	if string(pattern) == "#" {
 		return element, true
@@ -210,20 +226,22 @@ func (s *sorting) output(c *call, items []sortItem) {
 	if s.gets == nil {
 		s.gets = [][]byte{[]byte("#")}
 	}
-	result := new(store.List)
+	result, start := new(store.List), len(c.Reply.Buf)
 	if s.destination == 0 {
 		c.Reply.Array(len(items) * len(s.gets))
 	}
 	for _, item := range items {
 		for _, pattern := range s.gets {
-			if value, ok := follow(c, pattern, item.element); s.destination == 0 {
+			if value, ok := s.follow(c, pattern, item.element); s.destination == 0 {
 				replyField(c, value, ok)
 			} else {
 				result.Push(store.Right, value)
 			}
 		}
 	}
-	if s.destination != 0 {
+	if c.Failed() {
+		c.Retract(start, c.Err)
+	} else if s.destination != 0 {
 		storeResult(c, c.Args[s.destination], result, "sortstore")
 	}
 }

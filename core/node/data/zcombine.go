@@ -73,7 +73,9 @@ func parseCombination(c *call) *combination {
 	}
 	z := new(combination)
 	for _, key := range c.Args[at+1:][:n] {
-		z.operands = append(z.operands, operand{readOperand(c, key), 1})
+		if z.operands = append(z.operands, operand{readOperand(c, key), 1}); !c.Failed() {
+			affordOperand(c, z.operands[0].Collection, z.operands[len(z.operands)-1].Collection)
+		}
 	}
 	z.parseOptions(c, at+1+int(n))
 	return z
@@ -85,7 +87,6 @@ func readOperand(c *call, key []byte) store.Collection {
 		return new(store.Set)
 	}
 	c.Require(e.Type() == store.TypeSet || e.Type() == store.TypeZSet, command.ErrWrongType)
-	work(c, e.Value().Len())
 	return e.Collection()
 }
 

@@ -34,12 +34,18 @@ var Commands = command.InGroup(command.Server, command.WithHelp(&command.Command
 	},
 }))
 
+// stepsPerRow is the work of describing a command with many subcommands.
+const stepsPerRow = 10_000
+
 func table(c *command.Call) *command.Table { return c.Node.(Node).Table() }
 
 // asked returns the rows that a call names, with nil for an unknown one, or else all.
 func asked(c *command.Call) []*command.Command {
 	if len(c.Args) <= 2 {
 		return slices.Clone(table(c).All())
+	}
+	if !c.Afford(len(c.Args) * stepsPerRow) {
+		return nil
 	}
 	var rows []*command.Command
 	for _, name := range c.Args[2:] {
@@ -54,6 +60,9 @@ func subcommands(row *command.Command) []*command.Command {
 
 func info(c *command.Call) {
 	rows := asked(c)
+	if c.Failed() {
+		return
+	}
 	c.Reply.Array(len(rows))
 	for _, row := range rows {
 		if row == nil {
@@ -134,7 +143,9 @@ func getKeys(c *command.Call) {
 }
 
 func docs(c *command.Call) {
-	writeDocs(c.Reply, slices.DeleteFunc(asked(c), func(row *command.Command) bool { return row == nil }))
+	if rows := asked(c); !c.Failed() {
+		writeDocs(c.Reply, slices.DeleteFunc(rows, func(row *command.Command) bool { return row == nil }))
+	}
 }
 
 func writeDocs(w *resp.Writer, rows []*command.Command) {

@@ -11,7 +11,7 @@ import (
 // The limits of a script. They count steps and bytes, never time, so a script ends at the same place
 // on every machine.
 const (
-	// MaxSteps bounds one run's work. A step is an instruction of the virtual machine, or as much work elsewhere.
+	// MaxSteps bounds one run's work, unless the host allows less. A step is an instruction of the virtual machine, or as much work elsewhere.
 	MaxSteps = 50_000_000
 	// MaxMemory bounds the bytes that one run allocates or adds to the store. Garbage counts too.
 	MaxMemory = 256 << 20
@@ -50,7 +50,7 @@ const (
 func init() { glua.MaxArrayIndex = maxArray }
 
 var (
-	errSteps  = fmt.Errorf("script exceeded slotlab's work limit of %d steps", MaxSteps)
+	errSteps  = errors.New("script exceeded slotlab's work limit")
 	errMemory = fmt.Errorf("script exceeded slotlab's memory limit of %d MB", MaxMemory>>20)
 	errLong   = errors.New("table is too long")
 )

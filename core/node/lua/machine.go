@@ -109,6 +109,9 @@ func (m *machine) eval(c *command.Call, s *script, keys int) {
 		budget: m.allowance, session: newSession(c, s.flags, keys),
 		store: c.Store, replicate: true, gaps: m.gaps,
 	}
+	env := c.Store.Env
+	m.budget.steps = min(m.budget.steps, env.WorkLeft())
+	defer func(spent int) { env.Work = spent - m.budget.steps }(env.Work + m.budget.steps)
 	m.reply.RESP3 = false
 	m.setInputs(m.list(c.Args[3:3+keys]), m.list(c.Args[3+keys:]))
 	start := len(c.Reply.Buf)
@@ -121,7 +124,7 @@ func (m *machine) eval(c *command.Call, s *script, keys int) {
 		}
 	})
 	if failure != nil {
-		c.Reply.Buf = c.Reply.Buf[:start]
+		c.Reply.Buf, c.Reply.Overflow = c.Reply.Buf[:start], false
 		c.Failf("%s script: %s, on @%s:%d.", failure.text(), s.sha, chunkName, failure.line)
 	}
 	m.setInputs(glua.LFalse, glua.LFalse)

@@ -119,8 +119,9 @@ func (b *Broker) Publish(kind Kind, channel, message []byte) int {
 	if kind == Shard {
 		return count
 	}
+	tries := command.MaxTries
 	for pattern := range b.rosters[Pattern].Topics().All() {
-		if command.Match(pattern, channel) {
+		if command.MatchWithin(pattern, channel, &tries) {
 			count += b.deliver(Pattern, pattern, channel, message)
 		}
 	}

@@ -115,3 +115,14 @@ func pick[T any](condition bool, yes, no T) T {
 	}
 	return no
 }
+
+// Memory returns the bytes of the backlog, and of a snapshot that is coming in.
+func (r *Replication) Memory() (bytes int) {
+	if r.backlog != nil {
+		bytes = r.backlog.len()
+	}
+	if r.link != nil && r.link.load != nil {
+		bytes += r.link.load.db.Bytes()
+	}
+	return bytes
+}
