@@ -156,8 +156,13 @@ func FuzzLink(f *testing.F) {
 	link, _ := transcriptRun.Link("")
 	f.Add(link)
 	f.Fuzz(func(t *testing.T, link string) {
-		if s, err := ParseLink(link); (s == nil) == (err == nil) {
+		if s, err := ParseLink(link); (s == nil) == (err == nil) || s != nil && !s.Linked {
 			t.Errorf("got %v and %v", s, err)
+		}
+		// Few mutations of a link pass its checksum, so the input is also tried as what a link holds.
+		packed, err := Pack(link)
+		if text, _ := Unpack(packed); err == nil && text != link {
+			t.Errorf("unpacked as %q", text)
 		}
 	})
 }

@@ -27,7 +27,7 @@ func Shrink(failed Outcome) Outcome {
 // Report gives a failed trial as a scenario, which stops at the violation, and as a link that plays it.
 func (o Outcome) Report() string {
 	run := o.Run
-	run.Title = string(o.Violation.Rule)
+	run.Title, run.Digest = string(o.Violation.Rule), 0 // it stopped within a microsecond
 	link, err := run.Link(playground)
 	if err != nil {
 		link = err.Error()

@@ -55,8 +55,9 @@ func TestSwarm(t *testing.T) {
 	}
 }
 
+// This is also the seeded round trip of scenarios, links and bus messages.
 func TestAStoryIsAnOrdinaryScenario(t *testing.T) {
-	for seed := range uint64(5) {
+	for seed := range uint64(20) {
 		drawn := Try(seed)
 		if again := Replay(drawn.Story); !reflect.DeepEqual(again, drawn) {
 			t.Errorf("seed %d replays as\n%s\nnot as\n%s", seed, again.Run.Text(), drawn.Run.Text())
@@ -67,8 +68,9 @@ func TestAStoryIsAnOrdinaryScenario(t *testing.T) {
 			t.Fatal(err)
 		}
 		w := lab.New(script.Seed)
-		if _, err := w.Play(script); err != nil || !reflect.DeepEqual(w.View().Ledger, drawn.Ledger) {
-			t.Errorf("seed %d's link ends with %+v (%v), not with %+v", seed, w.View().Ledger, err, drawn.Ledger)
+		w.UseCodec()
+		if _, err := w.Play(script); err != nil || w.Digest() != drawn.Run.Digest {
+			t.Errorf("seed %d's link plays another run (%v)", seed, err)
 		}
 		w.Close()
 	}

@@ -88,8 +88,11 @@ func play(seed uint64, tell func(*trial)) Outcome {
 }
 
 func (t *trial) soFar() scenario.Run {
+	if t.Violation == nil {
+		t.RunUntil(t.Now()) // a playhead stands at the end of its microsecond
+	}
 	run := t.World.Run()
-	run.Playhead = t.Now()
+	run.Playhead, run.Digest = t.Now(), t.Digest()
 	return run
 }
 

@@ -51,6 +51,7 @@ func (p *Player) guard(work func()) {
 		}
 	}()
 	work()
+	checkMemory()
 }
 
 func (p *Player) seek() {
