@@ -4,14 +4,12 @@
 package main
 
 import (
-	"github.com/slotlab/slotlab/ui"
 	"github.com/slotlab/slotlab/ui/dom"
-	"github.com/slotlab/slotlab/wasm/engine"
 )
 
 func main() {
 	b := newBrowser()
-	page := ui.New(engine.Start, b)
+	page := newPage(b)
 	page.Still = dom.PrefersStill()
 	// Saved work comes before the first frame, so that nothing is typed into a run that it replaces.
 	b.open(func() { page.Do("storage-failed", "") })

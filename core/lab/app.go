@@ -39,9 +39,12 @@ func (w *World) appVerbs() []verb.Verb {
 		{Name: "app", Syntax: "start|stop|status|verify [NAME] [--rate 10] [--writes 50] [--keys 1000] " +
 			"[--spread uniform|skewed|tag|unique] [--client plain|follow|cache]",
 			Summary: "Run a background client, and check afterwards that its writes are there", Run: w.runApp},
-		{Name: "fill", Syntax: "COUNT [--prefix key:] [--size BYTES]", Summary: "Load keys in bulk", Run: w.fill},
+		Fill,
 	}
 }
+
+// Fill is the verb that loads keys. It is an ordinary client, and so works on any rig.
+var Fill = verb.Verb{Name: "fill", Syntax: "COUNT [--prefix key:] [--size BYTES]", Summary: "Load keys in bulk", Run: fill}
 
 // viewApps adds the apps to a view's Clients and Apps.
 func (w *World) viewApps(v *view.World) {
@@ -200,8 +203,8 @@ func printApp(c *verb.Call, a *app.App) {
 }
 
 // bulkClient connects from the user's terminal, with none of an app's habits.
-func (w *World) bulkClient(c *verb.Call, flags *clientFlags) (*client.Cluster, error) {
-	o, err := flags.options(w.View())
+func bulkClient(c *verb.Call, flags *clientFlags) (*client.Cluster, error) {
+	o, err := flags.options(c.Rig.View())
 	if err != nil {
 		return nil, err
 	}
@@ -209,7 +212,7 @@ func (w *World) bulkClient(c *verb.Call, flags *clientFlags) (*client.Cluster, e
 }
 
 func (w *World) verifyApps(c *verb.Call, name string, flags *clientFlags) error {
-	reader, err := w.bulkClient(c, flags)
+	reader, err := bulkClient(c, flags)
 	if err != nil {
 		return err
 	}
@@ -222,7 +225,7 @@ func (w *World) verifyApps(c *verb.Call, name string, flags *clientFlags) error 
 	return nil
 }
 
-func (w *World) fill(c *verb.Call) error {
+func fill(c *verb.Call) error {
 	prefix := c.Flags.String("prefix", "key:", "what comes before each key's number")
 	size := c.Flags.Int("size", 0, "pad each value, which is the key's number, to so many bytes")
 	flags := newClientFlags(c.Flags)
@@ -234,7 +237,7 @@ func (w *World) fill(c *verb.Call) error {
 	if count < 1 || count > app.MaxKeys || *size < 0 || *size > MaxFillBytes/count-len(*prefix) {
 		return verb.UsageError(fmt.Sprintf("the limits are 1 to %d keys, and %d MB in all", app.MaxKeys, MaxFillBytes>>20))
 	}
-	writer, err := w.bulkClient(c, flags)
+	writer, err := bulkClient(c, flags)
 	if err != nil {
 		return err
 	}

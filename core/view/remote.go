@@ -5,6 +5,13 @@ import (
 	"github.com/slotlab/slotlab/core/trace"
 )
 
+const (
+	// TokenHeader is the HTTP header in which a Poll brings the secret of the page's URL.
+	TokenHeader = "X-Slotlab-Token"
+	// MaxQueries bounds the queries of one Poll.
+	MaxQueries = 64
+)
+
 // Poll is what a page sends to a cluster that runs elsewhere, and Frame what it gets back.
 type Poll struct {
 	// After is the last event that the page has.

@@ -9,12 +9,7 @@ import (
 	"github.com/slotlab/slotlab/core/view"
 )
 
-const (
-	// TokenHeader carries the secret of the printed URL.
-	TokenHeader = "X-Slotlab-Token"
-	maxPoll     = 4 << 20
-	maxQueries  = 64
-)
+const maxPollBytes = 4 << 20
 
 // Handler serves the site at addr, and the session at POST /live for a page that has the token.
 func (s *Session) Handler(site http.Handler, addr, token string) http.Handler {
@@ -24,7 +19,7 @@ func (s *Session) Handler(site http.Handler, addr, token string) http.Handler {
 	mux.HandleFunc("POST /live", func(w http.ResponseWriter, r *http.Request) {
 		if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host {
 			http.Error(w, "another website may not drive this cluster", http.StatusForbidden)
-		} else if subtle.ConstantTimeCompare([]byte(r.Header.Get(TokenHeader)), []byte(token)) != 1 {
+		} else if subtle.ConstantTimeCompare([]byte(r.Header.Get(view.TokenHeader)), []byte(token)) != 1 {
 			http.Error(w, "open the URL that `slotlab up --ui` printed: it holds the token", http.StatusUnauthorized)
 		} else {
 			s.servePoll(w, r)
@@ -43,7 +38,7 @@ func (s *Session) Handler(site http.Handler, addr, token string) http.Handler {
 
 func (s *Session) servePoll(w http.ResponseWriter, r *http.Request) {
 	var poll view.Poll
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxPoll)).Decode(&poll); err != nil || len(poll.Queries) > maxQueries {
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxPollBytes)).Decode(&poll); err != nil || len(poll.Queries) > view.MaxQueries {
 		http.Error(w, "this is not a poll, or too large a one", http.StatusBadRequest)
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -32,10 +33,10 @@ type page struct {
 
 func open(t *testing.T) *page {
 	t.Parallel()
-	for hub := NewHub(); ; {
-		port := testenv.FreePort()
+	for {
+		hub, port := NewHub(), testenv.FreePorts(6)
 		plan, _ := verb.NewPlan(3, 1, port, 1000)
-		if c, _, err := local.Open("", plan, hub.Tracer); err == nil {
+		if c, _, err := local.Open("", plan, hub); err == nil {
 			s := Start(c, hub)
 			t.Cleanup(func() { s.Close(); c.Kill() })
 			p := &page{t: t, handler: s.Handler(http.NotFoundHandler(), addr, token), port: port}
@@ -48,7 +49,7 @@ func open(t *testing.T) *page {
 func (p *page) post(poll view.Poll, edit func(*http.Request)) *httptest.ResponseRecorder {
 	body, _ := json.Marshal(poll)
 	r, w := httptest.NewRequest(http.MethodPost, "http://"+addr+"/live", bytes.NewReader(body)), httptest.NewRecorder()
-	r.Header.Set(TokenHeader, token)
+	r.Header.Set(view.TokenHeader, token)
 	r.Header.Set("Origin", "http://"+addr)
 	edit(r)
 	p.handler.ServeHTTP(w, r)
@@ -70,10 +71,10 @@ func (p *page) poll(typed ...view.Typed) (frame view.Frame) {
 // run types a line and returns its output.
 func (p *page) run(format string, args ...any) (output string) {
 	from := len(p.events)
-	p.poll(view.Typed{Terminal: "term1", Line: fmt.Sprintf(format, args...)})
-	testenv.Eventually(p.t, "the prompt returns", func() bool { return p.poll().World.Clients[0].Prompt != "" })
+	p.poll(view.Typed{Terminal: "term2", Line: fmt.Sprintf(format, args...)})
+	testenv.Eventually(p.t, "the prompt returns", func() bool { return p.poll().World.Clients[1].Prompt != "" })
 	for _, e := range p.events[from:] {
-		if e.Kind == trace.Output {
+		if e.Kind == trace.Output && e.Actor == "term2" {
 			output += e.Text
 		}
 	}
@@ -84,7 +85,7 @@ func TestOnlyThePageWithTheTokenGetsIn(t *testing.T) {
 	p := open(t)
 	crash := view.Poll{Typed: []view.Typed{{Terminal: "intruder", Line: "lab crash " + fmt.Sprint(p.port)}}}
 	for name, edit := range map[string]func(*http.Request){
-		"no token":       func(r *http.Request) { r.Header.Del(TokenHeader) },
+		"no token":       func(r *http.Request) { r.Header.Del(view.TokenHeader) },
 		"another origin": func(r *http.Request) { r.Header.Set("Origin", "http://127.0.0.1:9") },
 		"another host":   func(r *http.Request) { r.Host = "rebound.example:8080"; r.Header.Set("Origin", "http://"+r.Host) },
 	} {
@@ -92,7 +93,7 @@ func TestOnlyThePageWithTheTokenGetsIn(t *testing.T) {
 			t.Errorf("%s: status %d", name, code)
 		}
 	}
-	if clients := p.poll().World.Clients; len(clients) != 1 {
+	if clients := p.poll().World.Clients; len(clients) != 2 {
 		t.Errorf("terminals: %v", clients)
 	}
 }
@@ -108,11 +109,12 @@ func TestTheTerminalReachesOnlyItsCluster(t *testing.T) {
 	go func() { _, err := bystander.Accept(); reached.Store(err == nil) }()
 	other, cli := bystander.Addr().(*net.TCPAddr).Port, fmt.Sprintf("redis-cli -p %d ", p.port)
 	for line, want := range map[string]string{
-		fmt.Sprintf("redis-cli -p %d PING", other):                                      "Connection refused",
-		fmt.Sprintf("%sSET bar 1; %[1]sMIGRATE 127.0.0.1 %d bar 0 1000", cli, other):    "IOERR",
-		fmt.Sprintf("%sCLUSTER MEET 127.0.0.1 %d %[2]d; sleep 0.5", cli, other):         "OK",
-		cli + "CONFIG SET dir " + t.TempDir():                                           "protected config",
-		fmt.Sprintf("lab start %d --set logfile=%s/x", testenv.FreePort(), t.TempDir()): "cannot be set",
+		fmt.Sprintf("redis-cli -p %d PING", other):                                                    "Connection refused",
+		fmt.Sprintf("%sSET bar 1; %[1]sMIGRATE 127.0.0.1 %d bar 0 1000", cli, other):                  "IOERR",
+		fmt.Sprintf("%sCLUSTER MEET 127.0.0.1 %d %[2]d; sleep 0.5", cli, other):                       "OK",
+		cli + "CONFIG SET dir " + t.TempDir():                                                         "protected config",
+		fmt.Sprintf("lab start %d --set logfile=%s/x", testenv.FreePort(), t.TempDir()):               "cannot be set",
+		fmt.Sprintf(`lab start %d --set $'save=60 1\nlogfile %s/x'`, testenv.FreePort(), t.TempDir()): "invalid value",
 		"cat /etc/passwd": "No such file",
 	} {
 		if got := p.run("%s", line); !strings.Contains(got, want) {
@@ -144,5 +146,40 @@ func TestAnOutsideClientsRedirectAndAFailoverAreTraced(t *testing.T) {
 	}
 	if got := p.run("lab writes"); !strings.Contains(got, "replicated: 1\n") {
 		t.Errorf("lab writes:\n%s", got)
+	}
+}
+
+// last returns the latest event of a kind.
+func (p *page) last(kind trace.Kind) *trace.Event {
+	for _, e := range slices.Backward(p.events) {
+		if e.Kind == kind {
+			return e
+		}
+	}
+	p.t.Fatalf("no %s event", kind)
+	return nil
+}
+
+func TestASuspicionIsBlamedOnAnExitAndNotOnAHealedPartition(t *testing.T) {
+	p := open(t)
+	p.run("lab partition %d; lab heal; redis-cli -p %[1]d SHUTDOWN NOSAVE; lab wait pfail %[1]d", p.port+3)
+	if exit, suspicion := p.last(trace.Exited), p.last(trace.Suspected); suspicion.Cause != exit.ID {
+		t.Errorf("%+v is not blamed on %+v", suspicion, exit)
+	}
+}
+
+func TestABenchmarkIsOneAppWhoseWritesAllCount(t *testing.T) {
+	p := open(t)
+	// Its one key, "key:__rand_int__", is in slot 13782.
+	benchmark := exec.Command(testenv.Redis(t, "redis-benchmark"), "-p", fmt.Sprint(p.port+2), "-t", "set", "-n", "3000", "-q")
+	if out, err := benchmark.CombinedOutput(); err != nil {
+		t.Fatal(string(out), err)
+	}
+	if got := p.run("lab wait synced; lab writes"); !regexp.MustCompile(`replicated: 30\d\d\n`).MatchString(got) {
+		t.Errorf("lab writes:\n%s", got)
+	}
+	clients := p.poll().World.Clients
+	if len(p.events) > 1500 || len(clients) > 2+burstMax+1 || !clients[len(clients)-1].App {
+		t.Errorf("%d events, from %+v", len(p.events), clients)
 	}
 }

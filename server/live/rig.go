@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/slotlab/slotlab/core/check"
+	"github.com/slotlab/slotlab/core/lab"
 	"github.com/slotlab/slotlab/core/lab/verb"
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/view"
@@ -27,7 +28,7 @@ func (r rig) verbs() []verb.Verb {
 	verbs := slices.DeleteFunc(slices.Clone(verb.Standard), func(v verb.Verb) bool {
 		return slices.Contains([]string{"up", "down", "import", "lose"}, v.Name)
 	})
-	return append(verbs, verb.Writes(r))
+	return append(verbs, lab.Fill, verb.Writes(r))
 }
 
 func (r rig) View() *view.World {
@@ -52,18 +53,19 @@ func (r rig) Start(addr netip.AddrPort, settings []view.Setting) error {
 			return fmt.Errorf("%s cannot be set from the live view, which does not reach this machine's files or addresses", s.Name)
 		}
 	}
-	r.announce(trace.Event{Kind: trace.Started, Subject: addr.String()})
 	return r.Cluster.Start(addr, settings)
 }
 
+// Crash stops the node first. So it acknowledges no write after the event, and no other node misses it
+// before the event.
 func (r rig) Crash(name string) error {
-	logged := r.Logged(name)
-	err := r.Cluster.Crash(name)
-	if logged {
-		r.session.hub.withLedger(func(l *check.Ledger) { l.Saved(name, now()) })
+	if err := r.Cluster.Pause(name); err != nil {
+		return err
 	}
-	r.announce(trace.Event{Kind: trace.Crashed, Subject: name})
-	return err
+	if r.Logged(name) {
+		r.session.hub.Saved(name)
+	}
+	return r.do(trace.Crashed, name, r.Cluster.Crash)
 }
 
 func (r rig) Pause(name string) error  { return r.do(trace.Paused, name, r.Cluster.Pause) }

@@ -3,6 +3,7 @@
 package live
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/slotlab/slotlab/core/clock"
@@ -14,6 +15,7 @@ import (
 	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/server/local"
 	"github.com/slotlab/slotlab/server/realtime"
+	"github.com/slotlab/slotlab/ui/lines"
 )
 
 // maxAnswer bounds the keys or writes in one answer.
@@ -37,15 +39,32 @@ func Start(cluster *local.Cluster, hub *Hub) *Session {
 	system.Programs["redis-server"] = func(p *proc.Process) int {
 		return p.Failf("redis-server: in the live view, `lab start PORT` adds a node")
 	}
+	system.Programs["redis-cli"] = loggedIn(system.Programs["redis-cli"], cluster)
 	s.desk = desk.New(s.loop, system, func(name string) desk.Env { return s.loop.Env(cluster.Env(name)) })
 	s.desk.Install(s.rig, s.rig.verbs())
 	go func() {
+		s.desk.Input(scenario.DefaultTerminal, lines.Connect(lines.Entry(cluster.View(), "")))
 		for !s.done {
 			s.loop.Step(clock.Never)
 		}
 		s.loop.Close()
 	}()
 	return s
+}
+
+// loggedIn gives redis-cli the cluster's password, which so stays off the screen.
+func loggedIn(cli proc.Program, cluster *local.Cluster) proc.Program {
+	password := cluster.Password(cluster.View().Nodes[0].Name)
+	return func(p *proc.Process) int {
+		own := *p
+		own.Getenv = func(name string) string {
+			if name == "REDISCLI_AUTH" {
+				return cmp.Or(p.Getenv(name), password)
+			}
+			return p.Getenv(name)
+		}
+		return cli(&own)
+	}
 }
 
 // Close ends the terminals.
@@ -79,7 +98,7 @@ func (s *Session) enter(typed view.Typed) {
 }
 
 func (s *Session) answer(q view.Query) (a view.Answer) {
-	switch limit := min(q.Limit, maxAnswer); q.Method {
+	switch limit := min(max(q.Limit, 0), maxAnswer); q.Method {
 	case "Table":
 		a.Table = s.rig.Table(q.Name)
 	case "Config":

@@ -22,7 +22,6 @@ import (
 	"github.com/slotlab/slotlab/core/lab/verb"
 	"github.com/slotlab/slotlab/core/node"
 	"github.com/slotlab/slotlab/core/rng"
-	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/vfs"
 	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/server/tcp"
@@ -31,7 +30,7 @@ import (
 // Cluster is a set of nodes. It implements verb.Rig, and is safe for concurrent use.
 type Cluster struct {
 	dir     string
-	watch   Watch
+	watcher Watcher
 	network *tcp.Network
 	faults  faults
 
@@ -53,15 +52,11 @@ type member struct {
 	last view.Node
 }
 
-// Watch returns the tracer for one life of a node. Watched nodes dial nothing but each other: whoever
-// types in the watcher's terminal must not reach further by MIGRATE or MEET.
-type Watch func() *trace.Tracer
-
 // New returns a cluster without nodes. Each will have a folder in dir, or live in memory if dir is empty.
-// watch may be nil.
-func New(dir string, watch Watch) *Cluster {
-	c := &Cluster{dir: dir, watch: watch, faults: faults{sides: map[string]int{}}}
-	c.network = &tcp.Network{Path: c.faults.path, Enclosed: watch != nil}
+// watcher may be nil.
+func New(dir string, watcher Watcher) *Cluster {
+	c := &Cluster{dir: dir, watcher: watcher, faults: faults{sides: map[string]int{}}}
+	c.network = &tcp.Network{Path: c.faults.path, Enclosed: watcher != nil}
 	return c
 }
 
@@ -76,11 +71,12 @@ func (c *Cluster) Form(plan *verb.Plan) error {
 	random := tcp.Env().Rand()
 	listing := plan.Table(func(netip.AddrPort) string { return rng.ID(random) })
 	histories := map[string]string{}
+	c.announceFormed(plan)
 	for i, addr := range plan.Addrs {
 		entry := &listing.Nodes[i]
 		shard := cmp.Or(entry.Master, entry.ID)
 		histories[shard] = cmp.Or(histories[shard], rng.ID(random))
-		if err := c.start(addr, nil, &node.Warm{Listing: listing, ID: entry.ID, ReplicationID: histories[shard]}); err != nil {
+		if err := c.launch(addr, nil, &node.Warm{Listing: listing, ID: entry.ID, ReplicationID: histories[shard]}); err != nil {
 			return err
 		}
 	}
@@ -91,7 +87,22 @@ func (c *Cluster) Form(plan *verb.Plan) error {
 func (c *Cluster) Start(addr netip.AddrPort, settings []view.Setting) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.start(addr, settings, nil)
+	return c.launch(addr, settings, nil)
+}
+
+// launch gives a new node only a folder that holds nothing, since wiping the node deletes all of it.
+func (c *Cluster) launch(addr netip.AddrPort, settings []view.Setting, warm *node.Warm) error {
+	if c.dir == "" || c.find(addr.String()) != nil {
+		return c.start(addr, settings, warm)
+	}
+	if files, _ := os.ReadDir(c.folder(addr)); len(files) > 0 {
+		return fmt.Errorf("%s holds files that are not this cluster's", c.folder(addr))
+	}
+	err := c.start(addr, settings, warm)
+	if info, missing := os.Stat(c.folder(addr)); err != nil && missing == nil && info.IsDir() {
+		_ = os.RemoveAll(c.folder(addr)) // the node's own failure is the one to report
+	}
+	return err
 }
 
 func (c *Cluster) start(addr netip.AddrPort, settings []view.Setting, warm *node.Warm) error {
@@ -114,11 +125,11 @@ func (c *Cluster) start(addr netip.AddrPort, settings []view.Setting, warm *node
 		spec.Memory = m.memory
 	}
 	spec.Boot = func(h host.Host, now clock.Time) (_ host.Machine, err error) {
-		m.node, err = node.New(h, now, cfg, warm)
+		m.node, err = node.New(c.watched(h, cfg, warm), now, cfg, warm)
 		return m.node, err
 	}
-	if c.watch != nil {
-		spec.Tracer = c.watch()
+	if c.watcher != nil {
+		spec.Tracer = c.watcher.Tracer()
 	}
 	c.faults.enrol(spec.Name)
 	if m.process, err = tcp.Start(spec); err != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // Open starts the cluster that was kept in dir or, if there is none, forms the planned one.
-func Open(dir string, plan *verb.Plan, watch Watch) (c *Cluster, resumed bool, err error) {
+func Open(dir string, plan *verb.Plan, watcher Watcher) (c *Cluster, resumed bool, err error) {
 	var kept []netip.AddrPort
 	if dir != "" {
 		if dir, err = filepath.Abs(dir); err != nil {
@@ -20,7 +20,7 @@ func Open(dir string, plan *verb.Plan, watch Watch) (c *Cluster, resumed bool, e
 		kept = keptNodes(dir, plan.Addrs[0].Addr())
 		plan.Settings = append(plan.Settings, view.Setting{Name: "appendonly", Value: "yes"})
 	}
-	c = New(dir, watch)
+	c = New(dir, watcher)
 	if len(kept) == 0 {
 		if err = c.Form(plan); err != nil {
 			for _, n := range c.View().Nodes { // half a cluster must not be taken up next time
@@ -31,7 +31,7 @@ func Open(dir string, plan *verb.Plan, watch Watch) (c *Cluster, resumed bool, e
 	}
 	c.settings = plan.Settings
 	for _, addr := range kept {
-		if err := c.Start(addr, nil); err != nil {
+		if err := c.start(addr, nil, nil); err != nil {
 			c.Kill()
 			return nil, true, err
 		}

@@ -17,7 +17,7 @@ import (
 )
 
 // virtualOnly are the verbs that need the virtual network, or events that real servers do not give.
-var virtualOnly = []string{"partition", "cut", "slow", "heal", "lose", "import", "app", "fill", "writes"}
+var virtualOnly = []string{"partition", "cut", "slow", "heal", "lose", "import", "app", "writes"}
 
 var (
 	virtualVerb = regexp.MustCompile(`\blab\s+(` + strings.Join(virtualOnly, "|") + `)\b`)
@@ -28,9 +28,18 @@ var (
 // ErrVirtualOnly marks a scenario that only the virtual world can play.
 var ErrVirtualOnly = errors.New("cannot be played on real servers")
 
-// Playable rehearses a script in the virtual world, to learn before anything starts whether it stays
-// on loopback, in its folder, and off the ports of other programs.
-func Playable(script *scenario.Script) error {
+// Playable rehearses scripts, one after the other, in the virtual world. So it learns before anything
+// starts whether they stay on loopback, in their folder, and off the ports of other programs.
+func Playable(seed uint64, scripts ...*scenario.Script) error {
+	for _, script := range scripts {
+		if err := checkLines(script); err != nil {
+			return err
+		}
+	}
+	return checkAddresses(addressesUsed(seed, scripts))
+}
+
+func checkLines(script *scenario.Script) error {
 	for i, in := range script.Inputs {
 		if found := virtualVerb.FindString(in.Line); found != "" {
 			return fmt.Errorf("line %d %w: `%s` needs the virtual world", script.Steps[i].Line, ErrVirtualOnly, found)
@@ -39,7 +48,11 @@ func Playable(script *scenario.Script) error {
 			return fmt.Errorf("line %d %w: `%s` leads outside the temporary folder", script.Steps[i].Line, ErrVirtualOnly, found)
 		}
 	}
-	for _, use := range addressesUsed(script) {
+	return nil
+}
+
+func checkAddresses(uses []addressUse) error {
+	for _, use := range uses {
 		addr, err := verb.ParseAddr(use.addr)
 		if err != nil || addr.Addr().String() != "127.0.0.1" {
 			return fmt.Errorf("line %d %w: it uses %s, and only 127.0.0.1 is allowed", use.line, ErrVirtualOnly, use.addr)
@@ -58,9 +71,10 @@ type addressUse struct {
 	line int
 }
 
-func addressesUsed(script *scenario.Script) (uses []addressUse) {
-	w := lab.New(script.Seed)
+func addressesUsed(seed uint64, scripts []*scenario.Script) (uses []addressUse) {
+	w := lab.New(seed)
 	defer w.Close()
+	var steps []scenario.Step
 	line := 0
 	note := func(addr string) {
 		if !slices.ContainsFunc(uses, func(u addressUse) bool { return u.addr == addr }) {
@@ -71,7 +85,7 @@ func addressesUsed(script *scenario.Script) (uses []addressUse) {
 	w.Tracer().Sink = func(e *trace.Event) {
 		switch e.Kind {
 		case trace.Input, trace.Interrupt:
-			line = script.Steps[len(w.Inputs())-1].Line
+			line = steps[len(w.Inputs())-1].Line
 		case trace.Started:
 			note(e.Subject)
 		case trace.Formed:
@@ -80,6 +94,11 @@ func addressesUsed(script *scenario.Script) (uses []addressUse) {
 			}
 		}
 	}
-	_, _ = w.Play(script) // if it gets stuck, it will for real too
+	for _, script := range scripts {
+		steps = append(steps, script.Steps...)
+		if _, err := w.Play(script); err != nil {
+			break // it will get stuck there for real too
+		}
+	}
 	return uses
 }

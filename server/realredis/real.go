@@ -14,6 +14,7 @@ import (
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/desk"
+	"github.com/slotlab/slotlab/core/lab"
 	"github.com/slotlab/slotlab/core/lab/verb"
 	"github.com/slotlab/slotlab/core/proc"
 	"github.com/slotlab/slotlab/core/scenario"
@@ -52,7 +53,7 @@ func New(binDir string, seed uint64) (*World, error) {
 	w.system = desk.NewSystem(w.loop.Scheduler, w.mirror.disk)
 	w.system.Programs["redis-cli"] = w.synced(w.runCLI)
 	w.system.Programs["redis-server"] = w.synced(w.runServer)
-	w.system.Programs["lab"] = w.synced(verb.Program(w, slices.DeleteFunc(slices.Clone(verb.Standard), func(v verb.Verb) bool {
+	w.system.Programs["lab"] = w.synced(verb.Program(w, slices.DeleteFunc(append(slices.Clone(verb.Standard), lab.Fill), func(v verb.Verb) bool {
 		return slices.Contains(virtualOnly, v.Name)
 	})))
 	for _, name := range []string{"cat", "grep", "head", "tail", "wc", "ls", "cp", "mv", "rm"} {
@@ -86,7 +87,7 @@ func (w *World) synced(program proc.Program) proc.Program {
 
 // Play checks that the script can be played for real, and plays it.
 func (w *World) Play(script *scenario.Script) (*scenario.Script, error) {
-	if err := Playable(script); err != nil {
+	if err := Playable(w.seed, script); err != nil {
 		return &scenario.Script{}, err
 	}
 	return w.Desk.Play(script)

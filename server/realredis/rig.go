@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"os"
 	"path"
 	"slices"
 	"syscall"
@@ -14,6 +15,7 @@ import (
 	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/cluster"
 	"github.com/slotlab/slotlab/core/lab/verb"
+	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/view"
 )
 
@@ -61,15 +63,34 @@ func (w *World) Form(plan *verb.Plan) error {
 			return err
 		}
 	}
-	settled, _ := verb.ParseCondition(nil, []string{"settled"})
-	for start := time.Now(); settled(w.View()) != ""; w.loop.Sleep(50 * time.Millisecond) {
+	for start := time.Now(); w.unformed() != ""; w.loop.Sleep(50 * time.Millisecond) {
 		if time.Since(start) > time.Minute {
-			return fmt.Errorf("the servers did not form a cluster: %s", settled(w.View()))
+			return fmt.Errorf("the servers did not form a cluster: %s", w.unformed())
 		}
 	}
 	return w.stopHurrying()
 }
 
+// unformed says what the servers still lack of a generated cluster's state.
+func (w *World) unformed() string {
+	settled, _ := verb.ParseCondition(nil, []string{"settled"})
+	if missing := settled(w.View()); missing != "" {
+		return missing
+	}
+	for _, s := range w.servers {
+		// A replica counts as loading until gossip has brought an offset above zero.
+		if shards, err := s.ask([]string{"CLUSTER", "SHARDS"}); err != nil || mentions(shards[0], "loading") {
+			return s.name + " does not list every replica yet"
+		}
+	}
+	return ""
+}
+
+func mentions(v resp.Value, text string) bool {
+	return v.Text == text || slices.ContainsFunc(v.Elems, func(e resp.Value) bool { return mentions(e, text) })
+}
+
+// stopHurrying also clears the figures and the logs of a start that a generated cluster never had.
 func (w *World) stopHurrying() (err error) {
 	for _, s := range w.servers {
 		seconds := func(d time.Duration) string { return fmt.Sprint(int(d / time.Second)) }
@@ -77,6 +98,7 @@ func (w *World) stopHurrying() (err error) {
 			[]string{"CONFIG", "SET", hurry[0][2:], seconds(s.config.ReplDisklessSyncDelay), hurry[2][2:], seconds(s.config.ReplPingReplicaPeriod)},
 			[]string{"CONFIG", "RESETSTAT"})
 		err = errors.Join(err, failed)
+		_ = os.Truncate(w.mirror.hostPath(s.file("redis.log")), 0) // a setting may have named another
 	}
 	return err
 }

@@ -57,6 +57,15 @@ func (s *server) kill() {
 	<-s.exited
 }
 
+// stop gives a server a moment to exit cleanly, as a shell waits for its foreground job.
+func (s *server) stop() {
+	s.signal(syscall.SIGTERM)
+	select {
+	case <-s.exited:
+	case <-time.After(2 * time.Second):
+	}
+}
+
 var signals = map[shell.Signal]syscall.Signal{
 	shell.Hangup: syscall.SIGHUP, shell.Interrupt: syscall.SIGINT, shell.Kill: syscall.SIGKILL,
 	shell.Terminate: syscall.SIGTERM, shell.Continue: syscall.SIGCONT, shell.Stop: syscall.SIGSTOP,
@@ -76,6 +85,7 @@ func (w *World) prepare(dir string, args []string) (*server, error) {
 		return nil, fmt.Errorf("`%s` leads outside the temporary folder", found)
 	}
 	s := &server{name: "127.0.0.1:" + strconv.Itoa(cfg.Port), dir: dir, args: args, config: cfg, exited: make(chan struct{})}
+	s.last.Standalone = !cfg.ClusterEnabled
 	if old := w.find(s.name); old != nil && old.up() {
 		return nil, fmt.Errorf("Failed listening on port %d (tcp): Address already in use", cfg.Port) //nolint:staticcheck // Redis's words
 	}
@@ -148,7 +158,7 @@ func (w *World) runServer(p *proc.Process) int {
 	if s.cmd == nil || s.cmd.Process == nil {
 		return p.Failf("%v", err)
 	}
-	defer s.signal(syscall.SIGTERM) // on Ctrl-C
+	defer s.stop() // on Ctrl-C
 	_, _ = io.Copy(p.Stdout, w.loop.Reader(log))
 	<-s.exited
 	return s.cmd.ProcessState.ExitCode()

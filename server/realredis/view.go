@@ -52,7 +52,9 @@ func (s *server) ask(commands ...[]string) ([]resp.Value, error) {
 
 func (s *server) refresh() {
 	replies, err := s.ask([]string{"INFO", "replication"}, []string{"CLUSTER", "INFO"}, []string{"CLUSTER", "NODES"}, []string{"DBSIZE"})
-	if err != nil {
+	if err != nil || replies[3].Kind != resp.Int {
+		// It is busy or loading. What it said before must not end a wait.
+		s.last.Down, s.last.LinkUp, s.last.Position = trace.JustStarted, false, trace.Position{}
 		return
 	}
 	info := map[string]string{}

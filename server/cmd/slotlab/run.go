@@ -52,6 +52,8 @@ func runCommand(args []string) int {
 		case *update && err == nil:
 			script.Update(played)
 			err = rewrite(source, script.Text())
+		case *check && *realDir != "":
+			err = errors.Join(err, report(source, realredis.Differences(script, played)))
 		case *check:
 			err = errors.Join(err, report(source, script.Differences(played)))
 		case !*update:

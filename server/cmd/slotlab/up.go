@@ -63,13 +63,13 @@ func (o *upOptions) run() error {
 	if err != nil {
 		return err
 	}
-	var watch local.Watch
+	var watcher local.Watcher
 	hub := live.NewHub()
 	if o.ui {
-		watch = hub.Tracer
+		watcher = hub
 	}
 	signals := stopSignals()
-	c, resumed, err := local.Open(o.dir, plan, watch)
+	c, resumed, err := local.Open(o.dir, plan, watcher)
 	if err != nil {
 		return err
 	}
@@ -99,6 +99,9 @@ func show(c *local.Cluster, hub *live.Hub, addr string) (string, error) {
 	l, err := net.Listen("tcp", addr)
 	if err != nil {
 		return "", err
+	}
+	if l.Addr().(*net.TCPAddr).IP.IsUnspecified() {
+		return "", errors.Join(fmt.Errorf("--ui-addr needs the one address that browsers will use, not %q", addr), l.Close())
 	}
 	token := rand.Text()
 	server := http.Server{Handler: live.Start(c, hub).Handler(site.Handler(files), l.Addr().String(), token), ReadHeaderTimeout: time.Minute}
