@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 )
 
@@ -30,8 +29,10 @@ var (
 	ErrLinkTooNew   = errors.New("the link was made by a newer slotlab")
 )
 
-// Whatever follows the packed text is punctuation of the sentence that the link stood in.
-var linkFragment = regexp.MustCompile(`#run(\d*)\.?([\w-]*)`)
+const (
+	digits        = "0123456789"
+	packedLetters = digits + "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_"
+)
 
 // Link returns the URL at which the playground at base plays the run.
 func (r Run) Link(base string) (string, error) {
@@ -46,14 +47,16 @@ func ParseLink(link string) (*Script, error) {
 		return nil, ErrLinkTooLarge
 	}
 	// Mail programs fold long lines.
-	parts := linkFragment.FindStringSubmatch(strings.NewReplacer("\r", "", "\n", "").Replace(link))
+	_, fragment, found := strings.Cut(strings.NewReplacer("\r", "", "\n", "").Replace(link), "#run")
+	version := leading(fragment, digits)
 	switch {
-	case parts == nil:
+	case !found:
 		return nil, ErrNotALink
-	case parts[1] != linkVersion && parts[1] != "":
+	case version != linkVersion && version != "":
 		return nil, ErrLinkTooNew
 	}
-	text, err := Unpack(parts[2])
+	// After the packed text come options for the page, or the punctuation of a sentence.
+	text, err := Unpack(leading(strings.TrimPrefix(fragment[len(version):], "."), packedLetters))
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +74,8 @@ func ParseLink(link string) (*Script, error) {
 	}
 	return script, nil
 }
+
+func leading(s, letters string) string { return s[:len(s)-len(strings.TrimLeft(s, letters))] }
 
 // Pack turns text into characters that survive in a URL: zlib, then base64url.
 func Pack(text string) (string, error) {

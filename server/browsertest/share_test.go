@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"bytes"
+	"encoding/base64"
 	"html"
 	"image/png"
 	"net/http"
@@ -61,7 +62,8 @@ func (p *tab) download(button string) []byte {
 		true
 	}`)
 	p.click("dialog button", button)
-	content := eval[[]byte](p, `offered.then(blob => blob.bytes()).then(bytes => btoa(Array.from(bytes, b => String.fromCharCode(b)).join("")))`)
+	content, err := base64.StdEncoding.DecodeString(eval[string](p, `offered.then(blob => blob.bytes()).then(bytes => btoa(Array.from(bytes, b => String.fromCharCode(b)).join("")))`))
+	p.check(err)
 	if *shots != "" {
 		p.check(os.WriteFile(filepath.Join(*shots, strings.ToLower(strings.ReplaceAll(button, ": ", "."))), content, 0o644))
 	}
@@ -223,6 +225,7 @@ func TestFullStorageIsReportedOnce(t *testing.T) {
 	p := newTab(t)
 	p.beforeLoad(`{ const put = IDBObjectStore.prototype.put; IDBObjectStore.prototype.put = function(...args) {
 		const request = put.apply(this, args);
+		Object.defineProperty(this.transaction, "error", {value: new DOMException("full", "QuotaExceededError")});
 		request.addEventListener("success", () => { this.transaction.abort(); window.refused = (window.refused ?? 0) + 1 });
 		return request;
 	}}`)

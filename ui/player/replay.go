@@ -47,11 +47,12 @@ func (p *Player) Annotate(run scenario.Run) {
 // Replace is a Load that Undo does not take back, for a run that is not worth keeping.
 func (p *Player) Replace(run scenario.Run, at clock.Time) { p.enter(branch{run, at}) }
 
-// Hold pauses at the end of the present instant, where a replay would stop. Lines that wait are kept.
+// Hold pauses at the end of the present instant, where a replay would stop. A seek goes on to its end.
 func (p *Player) Hold() {
-	if p.Pause(); !p.Seeking() {
+	if p.playing, p.awaited = false, ""; !p.Seeking() {
 		p.target = p.Now()
 	}
+	p.version++
 }
 
 // Finish pauses as soon as a terminal has run all the lines that wait for it.
@@ -98,10 +99,7 @@ func (r *Rehearsal) Advance() (ended bool) {
 func sliced(yield func(struct{}) bool) func() {
 	steps, began := 0, time.Now()
 	return func() {
-		if steps++; steps%stepsPerCheck != 0 {
-			return
-		}
-		if runtime.Gosched(); time.Since(began) < seekSlice {
+		if steps++; !spent(steps, began, seekSlice) {
 			return
 		}
 		if !yield(struct{}{}) {
@@ -109,4 +107,13 @@ func sliced(yield func(struct{}) bool) func() {
 		}
 		began = time.Now()
 	}
+}
+
+// spent reports whether a frame's share is used up. It looks after every step, since one request may
+// take as long as many frames, and a click on Stop has to wait for it.
+func spent(steps int, began time.Time, share time.Duration) bool {
+	if steps%stepsPerCheck == 0 {
+		runtime.Gosched() // on wasm's one thread, the collector works only when it is let
+	}
+	return time.Since(began) > share
 }

@@ -51,8 +51,12 @@ func (s *share) copyRow(what string, look g.Node) g.Node {
 	if s.copied == what && !s.copyFailed {
 		verb = "copied"
 	}
-	return h.Div(h.Class("copy"),
-		h.Input(h.ReadOnly(), s.label(what), h.Value(text), g.If(s.draft.mistake == nil && s.draft.linkErr == nil, h.Placeholder(s.Words.Say("share.checking")))),
+	common := g.Group{h.ReadOnly(), s.label(what), g.If(s.draft.mistake == nil && s.draft.linkErr == nil, h.Placeholder(s.Words.Say("share.checking")))}
+	field := h.Textarea(common, h.Rows("3"), g.Text(text))
+	if what == "link" {
+		field = h.Input(common, h.Value(text))
+	}
+	return h.Div(h.Class("copy"), field,
 		widget.Button("share-copy", what, look, g.If(text == "", h.Disabled()), s.say(verb)))
 }
 

@@ -95,7 +95,7 @@ func (s *share) choosePanels(e screen.Event) {
 }
 
 func (s *share) carryOn() {
-	if s.holding && !s.Player.Seeking() {
+	if s.holding && !s.Player.Seeking() && !s.InMode("opening") {
 		s.open()
 	}
 	d := s.draft

@@ -4,6 +4,7 @@ package visit
 
 import (
 	"errors"
+	"time"
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/scenario"
@@ -14,8 +15,12 @@ import (
 	"github.com/slotlab/slotlab/ui/words"
 )
 
-// MaxFrames is how many frames' work opening may take before the visitor is asked: about 30 seconds.
-const MaxFrames = 1200
+const (
+	// MaxWork is how long opening goes on before the visitor is asked.
+	MaxWork = 30 * time.Second
+	// longestFrame keeps the time in which a tab was hidden from counting as work.
+	longestFrame = 5 * time.Second
+)
 
 // phase is how far the opening of a run has got.
 type phase int
@@ -33,8 +38,9 @@ type visit struct {
 	rehearsal *player.Rehearsal
 	stated    uint64
 	// run is what has been put in the player.
-	run    scenario.Run
-	frames int
+	run       scenario.Run
+	worked    time.Duration
+	lastFrame time.Time
 	// untouched says that the visitor has not yet acted in the run.
 	untouched bool
 	// warning stays above the stage until it is dismissed.
@@ -91,7 +97,7 @@ func (v *visit) startOver() {
 }
 
 func (v *visit) enter(p phase) {
-	v.phase, v.frames = p, 0
+	v.phase, v.worked, v.lastFrame = p, 0, time.Now()
 	v.SetMode("opening", v.rehearsal != nil)
 	v.KeepAwake()
 	v.Changed()
@@ -163,19 +169,23 @@ func (v *visit) load(run scenario.Run) {
 }
 
 func (v *visit) carryOn() {
-	switch {
-	case v.phase == working && v.frames >= MaxFrames:
-		v.stop()
-	case v.phase == working && v.rehearsal != nil:
-		v.frames++
-		v.rehearse()
-	case v.phase == working && v.Player.Seeking():
-		v.frames++
-	case v.phase == working:
-		v.arrive()
+	if v.phase == working {
+		v.work()
 	}
 	if v.untouched && v.rehearsal == nil && !v.Player.Script().SameActions(v.run) {
 		v.adopt()
+	}
+}
+
+func (v *visit) work() {
+	v.worked, v.lastFrame = v.worked+min(time.Since(v.lastFrame), longestFrame), time.Now()
+	switch {
+	case v.rehearsal == nil && !v.Player.Seeking():
+		v.arrive()
+	case v.worked > MaxWork:
+		v.stop()
+	case v.rehearsal != nil:
+		v.rehearse()
 	}
 }
 
