@@ -6,6 +6,7 @@ import (
 	"github.com/slotlab/slotlab/ui/faults"
 	"github.com/slotlab/slotlab/ui/header"
 	"github.com/slotlab/slotlab/ui/inspector"
+	"github.com/slotlab/slotlab/ui/language"
 	"github.com/slotlab/slotlab/ui/live"
 	"github.com/slotlab/slotlab/ui/player"
 	"github.com/slotlab/slotlab/ui/scene"
@@ -16,7 +17,7 @@ import (
 func NewLive(link *live.Link, b browser.Browser) *app.App {
 	a := app.New(player.New(link.Start), b)
 	a.SetMode(app.Live, true)
-	for _, mount := range []func(*app.App){scene.Mount, link.Mount, terminal.Mount, inspector.Mount, faults.Mount, header.Mount} {
+	for _, mount := range []func(*app.App){scene.Mount, link.Mount, terminal.Mount, inspector.Mount, faults.Mount, language.Mount, header.Mount} {
 		mount(a)
 	}
 	a.Visit()

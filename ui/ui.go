@@ -7,6 +7,7 @@ import (
 	"github.com/slotlab/slotlab/ui/course"
 	"github.com/slotlab/slotlab/ui/download"
 	"github.com/slotlab/slotlab/ui/embed"
+	"github.com/slotlab/slotlab/ui/export"
 	"github.com/slotlab/slotlab/ui/faults"
 	"github.com/slotlab/slotlab/ui/header"
 	"github.com/slotlab/slotlab/ui/inspector"
@@ -36,6 +37,7 @@ var components = []func(*app.App){
 	language.Mount,
 	saves.Mount,
 	download.Mount,
+	export.Mount,
 	presenter.Mount,
 	share.Mount,
 	embed.Mount,

@@ -201,20 +201,19 @@ func (c *course) press(key, action, arg string, children ...g.Node) g.Node {
 func (c *course) button() g.Node {
 	label := c.say("button")
 	if c.open != nil {
-		label = c.name(c.open.lesson)
+		label = c.name(c.open.whole)
 	}
-	return widget.Button("course-map", "", h.Class("course-button"), widget.Flag("expanded", c.page == mapPage), h.Span(g.Text(label)), widget.Down.Draw())
+	return widget.Button("course-map", "", h.Class("course-button"), widget.Flag("expanded", c.page == mapPage),
+		book.Draw(), h.Span(g.Text(label)), widget.Down.Draw())
 }
 
+const book widget.Icon = "M8 4.5C6.5 3.3 4.5 3 2 3v9c2.5 0 4.5.3 6 1.5 1.5-1.2 3.5-1.5 6-1.5V3c-2.5 0-4.5.3-6 1.5v9"
+
 func (c *course) name(l *lesson.Lesson) string {
-	switch n := c.shelf.number(l); {
-	case n == 0:
-		return l.Title
-	case c.shelf.course.Lessons[n-1].Drill():
-		return c.say("drill", "title", l.Title)
-	default:
+	if n := c.shelf.number(l); n > 0 && !l.Drill() {
 		return c.say("lesson", "n", fmt.Sprint(n), "title", l.Title)
 	}
+	return l.Title
 }
 
 func (c *course) invitation() g.Node {
@@ -228,6 +227,8 @@ func (c *course) invitation() g.Node {
 // chip leads back from the terminal on a phone, and says so louder once there is news.
 func (c *course) chip() g.Node {
 	return g.Iff(c.page == stepPage, func() g.Node {
-		return c.press("to-lesson", "pane", string(app.GuidePane), h.Class("lesson-chip"), g.If(!c.open.sitting.Typing(), widget.Primary()))
+		r := c.open
+		return widget.Button("pane", string(app.GuidePane), h.Class("lesson-chip"), g.If(!r.sitting.Typing(), widget.Primary()),
+			g.If(r.done, widget.Check.Draw()), c.text("to-lesson"))
 	})
 }

@@ -9,7 +9,6 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/slotlab/slotlab/lessons/goal"
-	"github.com/slotlab/slotlab/lessons/lesson"
 	"github.com/slotlab/slotlab/ui/panel"
 	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/ui/why"
@@ -22,8 +21,7 @@ const quoted = 60
 // goals wait for the predictions, whose answers they may give away, and for the text that sets a challenge.
 func (p *pen) goals() g.Node {
 	step := p.reading.step()
-	predicts := slices.ContainsFunc(step.Body[p.front():], func(b lesson.Block) bool { return b.Prediction != nil })
-	if len(step.Goals) == 0 || predicts || step.Solution != nil && !p.reading.read() {
+	if len(step.Goals) == 0 || slices.ContainsFunc(step.Body[p.front():], predicts) || step.Solution != nil && !p.reading.read() {
 		return nil
 	}
 	return card("lesson-goals", p.say("goals"), p.checklist())

@@ -166,7 +166,7 @@ func (c *course) verdicts() g.Node {
 	for i, v := range rep.verdicts {
 		body = append(body, g.Iff(v != "", func() g.Node { return c.verdict(i, v) }))
 	}
-	return sheet(kicker, c.name(r.lesson), body, c.press("take", "lesson-take", ""))
+	return sheet(kicker, c.name(r.whole), body, c.press("take", "lesson-take", ""))
 }
 
 func (c *course) verdict(step int, v verdict) g.Node {

@@ -73,13 +73,13 @@ func (c *course) entry(l *lesson.Lesson) g.Node {
 // end follows a lesson's last step.
 func (c *course) end() g.Node {
 	r := c.open
-	title, body := "complete", g.Group{c.sequel(r), c.handIn(r)}
+	title, body := "complete", g.Group{g.If(!r.drill, r.lesson.Summary.HTML(nil)), c.sequel(r), c.handIn(r)}
 	if left := c.progress.Left(r.lesson); len(left) > 0 {
 		title, body = "incomplete", g.Group{h.P(c.text("left")), g.Map(left, func(i int) g.Node {
 			return widget.Button("lesson-step", strconv.Itoa(i), h.Class("broad"), c.text("step", "n", strconv.Itoa(i+1), "title", r.lesson.Steps[i].Title))
 		}), c.sequel(r)}
 	}
-	return sheet(c.name(r.lesson), c.say(title), body,
+	return sheet(c.name(r.whole), c.say(title), body,
 		c.press("back", "lesson-step", strconv.Itoa(r.index)), c.press("all", "course-map", "", h.Class("onward")))
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/slotlab/slotlab/core/scenario"
 	"github.com/slotlab/slotlab/lessons/lesson"
-	"github.com/slotlab/slotlab/ui/app"
 	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/ui/study"
 )
@@ -75,6 +74,8 @@ func (r *reading) settled(prediction int) bool {
 	run := slices.IndexFunc(r.step().Body[prediction:], func(b lesson.Block) bool { return b.Run != nil })
 	return r.front() > prediction+max(run, 0)
 }
+
+func predicts(b lesson.Block) bool { return b.Prediction != nil }
 
 func (r *reading) compares() bool {
 	return slices.ContainsFunc(r.step().Body, func(b lesson.Block) bool { return b.Placement })
@@ -187,9 +188,6 @@ func (c *course) mark() {
 	if len(r.step().Goals) > 0 {
 		r.unfolded = true
 		c.ScrollTo("#lesson-debrief")
-		if c.Narrow {
-			c.Notify(c.text("solved"), c.press("to-lesson", "pane", string(app.GuidePane)))
-		}
 	}
 }
 

@@ -2,6 +2,7 @@ package course
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,7 @@ func (c *course) step() g.Node {
 	r := c.open
 	position := c.say("position", "part", c.part(r.whole), "n", strconv.Itoa(r.index+1), "total", strconv.Itoa(len(r.lesson.Steps)))
 	body := g.Group{p.summary(), p.body(), p.goals(), p.ledger(), p.hints(), p.debrief(), g.If(r.source == "", language.Note(c.Words)), p.extras()}
-	return g.Group{p.dots(), sheet(position, r.step().Title, body, p.state(), p.buttons())}
+	return g.Group{g.If(len(r.lesson.Steps) > 1, p.dots()), sheet(position, r.step().Title, body, p.state(), p.buttons())}
 }
 
 func (p *pen) prose(text lesson.Prose) g.Node { return h.Div(h.Class("prose"), text.HTML(p.word)) }
@@ -45,8 +46,10 @@ func (p *pen) word(id string, label g.Node) g.Node {
 	}
 }
 
+// summary opens a lesson, unless it would give away the first prediction. The end page has it too.
 func (p *pen) summary() g.Node {
-	return g.If(p.index == 0 && p.lesson.Summary != "", h.Div(h.Class("summary"), p.prose(p.lesson.Summary)))
+	spoils := p.source == "" && slices.ContainsFunc(p.lesson.Steps[0].Body, predicts)
+	return g.If(p.index == 0 && !spoils, h.Div(h.Class("summary"), p.prose(p.lesson.Summary)))
 }
 
 // dots lead to every step, and show which are done.

@@ -28,6 +28,7 @@ type lens struct {
 	begin  clock.Time
 
 	begun  bool
+	hidden []trace.ID
 	events []*trace.Event
 	thinAt int
 	// stirred says that more than an app's traffic has happened since the last judgement.
@@ -36,7 +37,20 @@ type lens struct {
 
 func (l *lens) Reset() { *l = lens{secret: l.secret, begin: l.begin, thinAt: thinAbove} }
 
+// Admit also ends a chain of causes where it would lead to a hidden event.
 func (l *lens) Admit(e *trace.Event) bool {
+	if _, hidden := slices.BinarySearch(l.hidden, e.Cause); hidden {
+		e.Cause = 0
+	}
+	shown := l.watch(e)
+	if !shown {
+		l.hidden = append(l.hidden, e.ID)
+	}
+	return shown
+}
+
+// watch reports whether the page may know of an event.
+func (l *lens) watch(e *trace.Event) bool {
 	setup := e.Actor == lesson.SetupTerminal || e.Peer == lesson.SetupTerminal
 	switch {
 	case l.begun:
