@@ -1,15 +1,17 @@
 PREFIX ?= /usr/local
 SITE := server/site/built
-BUILD := go build -trimpath -ldflags='-s -w'
+# With the same flags everywhere, the site's builder, the binary and a release share compiled packages.
+RUN := CGO_ENABLED=0 go run -trimpath
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: serve build install release test sim sim-bugs fuzz bench lint clean
+.PHONY: serve build install release test real sim sim-bugs fuzz bench lint clean
 
 serve: build
 	bin/slotlab serve
 
 build:
-	go run ./server/site/build $(SITE_FLAGS) $(SITE)
+	$(RUN) ./server/site/build $(SITE_FLAGS) $(SITE)
 	$(BUILD) -o bin/slotlab ./server/cmd/slotlab
 	rm -rf dist && cp -R $(SITE) dist && rm dist/.keep
 
@@ -19,10 +21,13 @@ install: build
 
 release: SITE_FLAGS := -brotli
 release: build
-	go run ./server/cmd/release release $(PLATFORMS)
+	$(RUN) ./server/cmd/release release $(PLATFORMS)
 
 test:
 	go test ./...
+
+real:
+	go run ./server/cmd/real $(REAL_FLAGS)
 
 sim:
 	go test ./core/swarm -v -timeout 0 -run '^TestSwarm$$' $(if $(SEED),-first $(SEED) -seeds 1,-seeds $(or $(SEEDS),10000))

@@ -42,6 +42,8 @@ type Node interface {
 	// Shows reports whether KEYS, SCAN and RANDOMKEY see a slot: the node or its master owns or imports
 	// it, or cluster mode is off.
 	Shows(s slot.Slot) bool
+	// IsReplica reports whether the node follows a master.
+	IsReplica() bool
 	// MaxBulk is proto-max-bulk-len.
 	MaxBulk() int
 }

@@ -201,3 +201,6 @@ func (n *Node) describeRoute(cmd *trace.Command) {
 
 // Shows reports whether KEYS, SCAN and RANDOMKEY see a slot.
 func (c *client) Shows(s slot.Slot) bool { return c.n.cluster == nil || c.n.cluster.Serves(s) }
+
+// IsReplica reports whether the node follows a master.
+func (c *client) IsReplica() bool { return c.n.isReplica() }

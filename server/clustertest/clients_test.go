@@ -29,13 +29,7 @@ func TestGoRedis(t *testing.T) {
 	rdb := redis.NewClusterClient(&redis.ClusterOptions{Addrs: c.Addrs()})
 	defer rdb.Close()
 	underLoad(t, c, store{
-		func(ctx context.Context, key, value string) error {
-			err := rdb.Set(ctx, key, value, 0).Err()
-			if err != nil {
-				rdb.ReloadState(ctx) // by itself, it goes on dialling a dead master for a minute
-			}
-			return err
-		},
+		func(ctx context.Context, key, value string) error { return rdb.Set(ctx, key, value, 0).Err() },
 		func(ctx context.Context, key string) (string, error) { return rdb.Get(ctx, key).Result() },
 	})
 }

@@ -10,8 +10,8 @@ import (
 var (
 	// unordered matches the commands whose lines come in the order of a hash table, which Redis seeds anew
 	// at each start.
-	unordered = regexp.MustCompile(`(?i)\b(cluster (nodes|replicas|getkeysinslot)|keys|scan|smembers|sunion|sinter|sdiff)\b|--cluster |nodes\.conf|^yes$`)
-	number    = regexp.MustCompile(`^ *\d+\) `)
+	unordered = regexp.MustCompile(`(?i)\b(cluster (nodes|replicas|shards|getkeysinslot)|commandstats|keys|scan|smembers|sunion|sinter|sdiff)\b|--cluster |nodes\.conf|^yes$`)
+	number    = regexp.MustCompile(`^( *\d+\) +)+`)
 	// elapsed is what redis-cli adds to a reply that took over half a second.
 	elapsed = regexp.MustCompile(`^\(\d+\.\d\ds\)$`)
 )

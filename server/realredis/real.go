@@ -46,6 +46,9 @@ func New(binDir string, seed uint64) (*World, error) {
 		return nil, err
 	}
 	root, err := os.MkdirTemp("", "slotlab-real-")
+	if err == nil {
+		root, err = filepath.EvalSymlinks(root) // as the servers will name it
+	}
 	if err != nil {
 		return nil, err
 	}

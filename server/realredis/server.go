@@ -3,6 +3,7 @@
 package realredis
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net"
@@ -75,8 +76,9 @@ func (w *World) prepare(dir string, args []string) (*server, error) {
 	text := strings.Join(args, " ")
 	cfg, _, err := config.Load(args, func(path string) ([]byte, error) {
 		conf, err := w.mirror.disk.ReadFile(vfs.Resolve(dir, path))
-		text += "\n" + string(conf)
-		return conf, err
+		// CONFIG REWRITE writes the real path of the server's folder.
+		text += "\n" + strings.ReplaceAll(string(conf), w.mirror.root+"/", "")
+		return bytes.ReplaceAll(conf, []byte(w.mirror.root), nil), err
 	})
 	if err != nil {
 		return nil, err

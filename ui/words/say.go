@@ -119,7 +119,7 @@ func (c *Catalog) Name(actor string) string {
 	if port, ok := strings.CutPrefix(actor, "127.0.0.1:"); ok {
 		return ":" + port
 	}
-	if kind := strings.TrimRight(actor, "0123456789"); kind != actor && (kind == "term" || kind == "app" || kind == "click") {
+	if kind := strings.TrimRight(actor, "0123456789"); kind != actor && (kind == "term" || kind == "app" || kind == "click" || kind == "client") {
 		return c.Say("words."+kind, "n", actor[len(kind):])
 	}
 	return actor

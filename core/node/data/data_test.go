@@ -29,6 +29,7 @@ func (node) Modified([]byte)                             {}
 func (node) Notify(store.Class, string, []byte)          {}
 func (node) Block([][]byte, store.Type, clock.Time) bool { return false }
 func (node) Clustered() bool                             { return true }
+func (node) IsReplica() bool                             { return false }
 func (node) Shows(s slot.Slot) bool                      { return s != slot.Of("foo") }
 func (node) MaxBulk() int                                { return 1000 }
 

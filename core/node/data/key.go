@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/slotlab/slotlab/core/command"
+	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/store"
 )
 
@@ -24,7 +25,7 @@ var keyCommands = append([]*command.Command{
 	row("type", 2, reads|fast, oneKey, keyType, "key", "Names the type of a key's value."),
 	row("unlink", -2, writes|fast, allKeys, del, "key [key ...]", "Deletes keys, as DEL does."),
 }, command.InGroup(command.Server,
-	row("dbsize", 1, reads|fast, noKeys, func(c *call) { c.Reply.Count(c.Store.Len()) }, "", "Counts this node's keys."),
+	row("dbsize", 1, reads|fast, noKeys, dbsize, "", "Counts this node's keys."),
 )...)
 
 const errSameKey command.Error = "ERR source and destination objects are the same"
@@ -54,6 +55,19 @@ func keyType(c *call) {
 		kind = e.Type()
 	}
 	c.Reply.Status(kind.String())
+}
+
+// dbsize follows Redis: a master counts even the keys that it does not show, and a replica does not.
+func dbsize(c *call) {
+	count := c.Store.Len()
+	if c.Node.Clustered() && c.Node.IsReplica() {
+		for s := range slot.Slot(slot.Count) {
+			if held := c.Store.SlotLen(s); held > 0 && !c.Node.Shows(s) {
+				count -= held
+			}
+		}
+	}
+	c.Reply.Count(count)
 }
 
 func keys(c *call) {

@@ -2,6 +2,7 @@ package data
 
 import (
 	"math"
+	"strings"
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/command"
@@ -91,7 +92,7 @@ func blockingPop(end store.End) handler {
 			c.Reply.Array(2)
 			c.Reply.Bulk(key)
 			popItems(c, key, list, end, 1)
-			c.ReplicateAs(popName(end), key)
+			c.ReplicateAs(strings.ToUpper(popName(end)), key)
 		}
 	}
 }
@@ -104,7 +105,7 @@ func lmpop(c *call) {
 		c.Reply.Bulk(key)
 		c.Reply.Array(n)
 		popItems(c, key, list, p.end, n)
-		c.ReplicateAs(popName(p.end), key, command.Digits(int64(n)))
+		c.ReplicateAs(strings.ToUpper(popName(p.end)), key, command.Digits(int64(n)))
 	}
 }
 

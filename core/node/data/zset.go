@@ -3,6 +3,7 @@ package data
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/store"
@@ -199,7 +200,7 @@ func blockingZpop(end store.End) handler {
 			c.Reply.Array(3)
 			c.Reply.Bulk(key)
 			popMembers(c, key, z, end, 1, false)
-			c.ReplicateAs(zpopName(end), key)
+			c.ReplicateAs(strings.ToUpper(zpopName(end)), key)
 		}
 	}
 }
@@ -212,6 +213,6 @@ func zmpop(c *call) {
 		c.Reply.Bulk(key)
 		c.Reply.Array(n)
 		popMembers(c, key, z, p.end, n, true)
-		c.ReplicateAs(zpopName(p.end), key, command.Digits(int64(n)))
+		c.ReplicateAs(strings.ToUpper(zpopName(p.end)), key, command.Digits(int64(n)))
 	}
 }

@@ -34,6 +34,7 @@ func (*standalone) Modified([]byte)                                {}
 func (*standalone) Notify(store.Class, string, []byte)             {}
 func (*standalone) Block([][]byte, store.Type, clock.Time) bool    { return false }
 func (*standalone) Clustered() bool                                { return false }
+func (*standalone) IsReplica() bool                                { return false }
 func (*standalone) Shows(slot.Slot) bool                           { return true }
 func (*standalone) MaxBulk() int                                   { return 1 << 20 }
 func (*standalone) Table() *command.Table                          { return testTable }

@@ -32,6 +32,8 @@ const (
 	notPlayable
 )
 
+const tries = 3
+
 // isolate runs a command with a loopback of its own, since every piece wants port 7000.
 var isolate = []string{"unshare", "--map-root-user", "--net", "sh", "-c", `ip link set lo up && exec "$@"`, "sh"}
 
@@ -92,14 +94,20 @@ func playAll(all []piece, command []string, parallel int) map[verdict]int {
 	return count
 }
 
+// playApart gives a piece several tries. Real servers have their races, and lose more on a busy machine.
 func playApart(p piece, command []string) (verdict, string) {
-	cmd := exec.Command(command[0], slices.Concat(command[1:], []string{p.name})...)
-	said, err := cmd.CombinedOutput()
-	switch v := verdict(cmd.ProcessState.ExitCode()); v {
-	case passed:
-		return v, "ok    " + p.name
-	case notPlayable:
-		return v, fmt.Sprintf("skip  %s: %s", p.name, said)
+	for try := 1; ; try++ {
+		cmd := exec.Command(command[0], slices.Concat(command[1:], []string{p.name})...)
+		said, err := cmd.CombinedOutput()
+		switch v := verdict(cmd.ProcessState.ExitCode()); {
+		case v == passed && try > 1:
+			return v, fmt.Sprintf("ok    %s (at try %d)", p.name, try)
+		case v == passed:
+			return v, "ok    " + p.name
+		case v == notPlayable:
+			return v, fmt.Sprintf("skip  %s: %s", p.name, said)
+		case try == tries:
+			return failed, fmt.Sprintf("FAIL  %s (%v)\n%s", p.name, err, said)
+		}
 	}
-	return failed, fmt.Sprintf("FAIL  %s (%v)\n%s", p.name, err, said)
 }

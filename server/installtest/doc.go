@@ -1,0 +1,2 @@
+// Package installtest checks the two ways to install slotlab. It has only tests.
+package installtest
