@@ -66,9 +66,9 @@ func TestEffectsDependOnNeitherTimeNorChance(t *testing.T) {
 		"HSETEX h KEEPTTL FIELDS 1 f v":            "HSET h f v",
 		"SADD s a;SPOP s":                          "SREM s a",
 		"SADD s a b;SPOP s 2":                      "DEL s",
-		"RPUSH b 1 2;BLMPOP 0 2 a b RIGHT COUNT 9": "rpop b 2",
+		"RPUSH b 1 2;BLMPOP 0 2 a b RIGHT COUNT 9": "RPOP b 2",
 		"RPUSH a 1;BLMOVE a b LEFT RIGHT 0":        "LMOVE a b LEFT RIGHT",
-		"ZADD z 1 a;BZPOPMIN z 0":                  "zpopmin z",
+		"ZADD z 1 a;BZPOPMIN z 0":                  "ZPOPMIN z",
 		"RESTORE k 7 " + resp.Quote(payload):       "RESTORE k 1798761600007 " + payload + " ABSTTL",
 	} {
 		if reply, effect := newNode().run(lines); effect != want {
