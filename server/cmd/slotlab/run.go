@@ -74,8 +74,8 @@ func play(script *scenario.Script, realDir string) (played *scenario.Script, dig
 	if realDir == "" {
 		w := lab.New(script.Seed)
 		defer w.Close()
-		played, err = w.Play(script)
-		return played, w.Digest(), err
+		run, played, err := w.Rehearse(script, func() {})
+		return played, run.Digest, err
 	}
 	w, err := realredis.New(realDir, script.Seed)
 	if err != nil {
@@ -124,11 +124,10 @@ func linkCommand(args []string) int {
 		// Playing gives each input its exact time, and the link the digest to check a replay against.
 		w := lab.New(script.Seed)
 		defer w.Close()
-		if _, err := w.Play(script); err != nil {
+		run, _, err := w.Rehearse(script, func() {})
+		if err != nil {
 			return err
 		}
-		run := w.Run()
-		run.Title, run.View, run.Playhead, run.Digest = script.Title, script.View, w.Now(), w.Digest()
 		link, err := run.Link(*base)
 		if err == nil {
 			fmt.Println(link)
