@@ -91,7 +91,7 @@ func (a *author) repertoire() []move {
 func (a *author) linger() {
 	if a.chance(40) {
 		a.ambush = pick(a, ambushes...)
-		if a.Events[trace.SlotMigrating] > 0 && !a.Reading(manager) {
+		if !a.Reading(manager) && a.chance(50) {
 			a.ambush = pick(a, trace.SlotMigrating, trace.KeysMigrated)
 		}
 		a.wait(3 * a.timeout)
@@ -157,8 +157,25 @@ func (a *author) pause()   { a.hit(isMember, "lab pause %s") }
 
 func (a *author) shutDown() { a.tell(isMember, "SHUTDOWN"+pick(a, "", " SAVE", " NOSAVE NOW")) }
 func (a *author) dropLink() { a.tell(isMember, "CLIENT KILL TYPE "+pick(a, "master", "replica")) }
-func (a *author) failover() { a.tell(isReplica, "CLUSTER FAILOVER") }
 func (a *author) force()    { a.tell(isReplica, "CLUSTER FAILOVER "+pick(a, "FORCE", "TAKEOVER")) }
+
+func (a *author) failover() {
+	a.amidWrites("--rate 10000", func() { a.tell(isReplica, "CLUSTER FAILOVER") })
+}
+
+// amidWrites may add a burst of writes. The steady load seldom lands within a hand-over, which takes
+// less than a millisecond.
+func (a *author) amidWrites(options string, do func()) {
+	apps := len(a.View().Apps)
+	if a.chance(60) || apps > 4 {
+		do()
+		return
+	}
+	a.enter(hand, "lab app start --spread unique --writes 100 --timeout 300ms %s", options)
+	a.wait(time.Millisecond)
+	do()
+	a.do("lab app stop app%d", apps+1)
+}
 
 // race has two replicas ask for votes in the same epoch.
 func (a *author) race() {
@@ -223,8 +240,11 @@ func (a *author) reshard() {
 	from := a.View().Owner(0)
 	to := a.nodes(func(n view.Node) bool { return isMaster(n) && !n.Claims(0) })
 	if from != nil && len(to) > 0 {
-		a.manage("reshard %s --cluster-from %s --cluster-to %s --cluster-slots %d --cluster-pipeline %d --cluster-yes",
-			to[0].Name, from.ID, to[0].ID, pick(a, 1, 1, 3), pick(a, 1, 10))
+		a.amidWrites("--rate 3000 --tag "+movingTag, func() {
+			a.manage("reshard %s --cluster-from %s --cluster-to %s --cluster-slots %d --cluster-pipeline %d --cluster-yes",
+				to[0].Name, from.ID, to[0].ID, pick(a, 1, 1, 3), pick(a, 1, 10))
+			a.wait(6 * time.Millisecond)
+		})
 	}
 }
 

@@ -44,7 +44,7 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 	}
 	for _, b := range bugs {
 		t.Run(b.name, func(t *testing.T) {
-			cmd := exec.Command(binary, "-test.run", "^TestSwarm$", "-seeds", "3000")
+			cmd := exec.Command(binary, "-test.run", "^TestSwarm$", "-seeds", "1500")
 			cmd.Env = append(os.Environ(), "BUG="+b.name)
 			out, _ := cmd.CombinedOutput() // it is meant to fail
 			if !strings.Contains(string(out), "broken: "+string(b.breaks)) {
