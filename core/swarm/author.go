@@ -160,21 +160,18 @@ func (a *author) dropLink() { a.tell(isMember, "CLIENT KILL TYPE "+pick(a, "mast
 func (a *author) force()    { a.tell(isReplica, "CLUSTER FAILOVER "+pick(a, "FORCE", "TAKEOVER")) }
 
 func (a *author) failover() {
-	a.amidWrites("--rate 10000", func() { a.tell(isReplica, "CLUSTER FAILOVER") })
+	a.burst("--rate 10000", 3*time.Millisecond)
+	a.tell(isReplica, "CLUSTER FAILOVER")
 }
 
-// amidWrites may add a burst of writes. The steady load seldom lands within a hand-over, which takes
-// less than a millisecond.
-func (a *author) amidWrites(options string, do func()) {
-	apps := len(a.View().Apps)
-	if a.chance(60) || apps > 4 {
-		do()
-		return
+// burst may write fast for a moment, since the steady load seldom lands within a hand-over. It is one
+// line, so that no shrunk story leaves it running.
+func (a *author) burst(options string, d time.Duration) {
+	if apps := len(a.View().Apps); a.chance(40) && apps < 5 && a.Reading(bursts) {
+		a.enter(bursts, "lab app start app%d --spread unique --writes 100 --timeout 300ms %s; sleep %v; lab app stop app%[1]d",
+			apps+1, options, d.Seconds())
+		a.wait(time.Millisecond)
 	}
-	a.enter(hand, "lab app start --spread unique --writes 100 --timeout 300ms %s", options)
-	a.wait(time.Millisecond)
-	do()
-	a.do("lab app stop app%d", apps+1)
 }
 
 // race has two replicas ask for votes in the same epoch.
@@ -240,11 +237,9 @@ func (a *author) reshard() {
 	from := a.View().Owner(0)
 	to := a.nodes(func(n view.Node) bool { return isMaster(n) && !n.Claims(0) })
 	if from != nil && len(to) > 0 {
-		a.amidWrites("--rate 3000 --tag "+movingTag, func() {
-			a.manage("reshard %s --cluster-from %s --cluster-to %s --cluster-slots %d --cluster-pipeline %d --cluster-yes",
-				to[0].Name, from.ID, to[0].ID, pick(a, 1, 1, 3), pick(a, 1, 10))
-			a.wait(6 * time.Millisecond)
-		})
+		a.burst("--rate 3000 --tag "+movingTag, 8*time.Millisecond)
+		a.manage("reshard %s --cluster-from %s --cluster-to %s --cluster-slots %d --cluster-pipeline %d --cluster-yes",
+			to[0].Name, from.ID, to[0].ID, pick(a, 1, 1, 3), pick(a, 1, 10))
 	}
 }
 

@@ -18,10 +18,11 @@ import (
 	"github.com/slotlab/slotlab/core/view"
 )
 
-// The terminals: one for what returns at once, and one for the cluster manager.
+// The terminals: for what returns at once, for the cluster manager, and for bursts of writes.
 const (
 	hand    = scenario.DefaultTerminal
 	manager = "term2"
+	bursts  = "term3"
 )
 
 const (
@@ -219,7 +220,7 @@ func (t *trial) judge() {
 	}
 	quirks, v := check.Excuse(t)
 	t.demand(v)
-	if t.Quirks = quirks; len(quirks) == 0 {
+	if t.Quirks = quirks; len(quirks) == 0 && t.View().Owner(0) != nil { // every node may have been wiped
 		t.probe()
 	}
 	t.demand(t.safety.CheckData(t))
