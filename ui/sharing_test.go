@@ -345,7 +345,7 @@ func TestAClickerStepsThroughAStoryAndBack(t *testing.T) {
 	}
 	story := w.Player.Run()
 	w.enter("echo a question")
-	if w.click("Home"); !w.Player.Run().SameActions(story) || w.Player.Now() != clock.Start {
+	if w.click("Home"); !w.Player.Run().SameActions(story) || w.Player.Now() > clock.Start.Add(time.Millisecond) || len(w.Nodes()) != 6 {
 		t.Errorf("reset to\n%s", w.Player.Run().Text())
 	}
 }

@@ -78,7 +78,7 @@ func transcript(t *testing.T, link string) (string, *scenario.Script, uint64) {
 	}
 	world := lab.New(script.Seed)
 	defer world.Close()
-	played, err := world.Play(script)
+	run, played, err := world.Rehearse(script, func() {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ func transcript(t *testing.T, link string) (string, *scenario.Script, uint64) {
 			lines = append(lines, line)
 		}
 	}
-	return strings.Join(lines, ""), script, world.Digest()
+	return strings.Join(lines, ""), script, run.Digest
 }
 
 func TestALinkMadeDuringAFailover(t *testing.T) {
@@ -299,6 +299,8 @@ func TestPresenting(t *testing.T) {
 	p := newTab(t)
 	p.resize(1280, 720)
 	p.open(serveSite(t) + fragmentOf(t, "$ lab up\n@ caption Ask the wrong node.\n$ redis-cli -c -p 7000 GET foo") + "&present")
+	p.waitFor(caption, "The cluster is up")
+	p.shoot("presenter-start")
 	p.until("the story has been stepped to MOVED", func() bool {
 		p.press(kb.PageDown)
 		p.settle()
@@ -309,7 +311,8 @@ func TestPresenting(t *testing.T) {
 		t.Errorf("the smallest text is %.1f px", size)
 	}
 	p.press(kb.Home)
-	p.waitFor(".clock", "0.000")
+	p.waitFor(caption, "The cluster is up")
+	p.shoot("presenter-reset")
 	p.press(kb.Escape)
 	p.waitFor(".app:not(.presenter)", "")
 }

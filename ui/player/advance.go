@@ -16,8 +16,8 @@ const (
 	lookEvery = 100 * time.Millisecond
 	// answerStride is the least that a paused player runs on in a frame, for a terminal's answer.
 	answerStride = 20 * time.Millisecond
-	// stepsPerCheck spaces out readings of the wall clock, each of which is a call to JavaScript.
-	stepsPerCheck = 16
+	// stepsPerYield spaces out the collector's turns.
+	stepsPerYield = 16
 )
 
 // Advance does one frame's work, and reports whether there is more.
@@ -118,7 +118,7 @@ func (p *Player) look() {
 // run plays up to limit, or to the end of the instant in which stop comes true. It reports false if
 // its share of the frame ran out first.
 func (p *Player) run(limit clock.Time, share time.Duration, stop func() bool) bool {
-	deadline := time.Now().Add(share)
+	began := time.Now()
 	for steps := 1; ; steps++ {
 		if stop() {
 			limit = p.take.now
@@ -126,13 +126,19 @@ func (p *Player) run(limit clock.Time, share time.Duration, stop func() bool) bo
 		if !p.step(limit) {
 			return true
 		}
-		if steps%stepsPerCheck == 0 {
-			runtime.Gosched() // on wasm's one thread, the collector works only when it is let
-			if time.Now().After(deadline) {
-				return false
-			}
+		if spent(steps, began, share) {
+			return false
 		}
 	}
+}
+
+// spent reports whether a frame's share is used up. It looks after every step, since one request may
+// take as long as many frames, and a click on Stop has to wait for it.
+func spent(steps int, began time.Time, share time.Duration) bool {
+	if steps%stepsPerYield == 0 {
+		runtime.Gosched() // on wasm's one thread, the collector works only when it is let
+	}
+	return time.Since(began) > share
 }
 
 // step does the next thing that is due by limit. An input comes after all else in its instant, so

@@ -3,7 +3,6 @@ package player
 import (
 	"fmt"
 	"iter"
-	"runtime"
 	"time"
 
 	"github.com/slotlab/slotlab/core/clock"
@@ -107,13 +106,4 @@ func sliced(yield func(struct{}) bool) func() {
 		}
 		began = time.Now()
 	}
-}
-
-// spent reports whether a frame's share is used up. It looks after every step, since one request may
-// take as long as many frames, and a click on Stop has to wait for it.
-func spent(steps int, began time.Time, share time.Duration) bool {
-	if steps%stepsPerCheck == 0 {
-		runtime.Gosched() // on wasm's one thread, the collector works only when it is let
-	}
-	return time.Since(began) > share
 }

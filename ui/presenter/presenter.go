@@ -10,6 +10,7 @@ import (
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/scenario"
+	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/ui/app"
 	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/ui/stage"
@@ -183,10 +184,18 @@ func (p *presenter) beatWithin(from, to clock.Time) bool {
 
 // reset goes to the story's beginning, and brings it back if a question led down another path.
 func (p *presenter) reset() {
-	if p.Event = 0; !p.Player.Script().Extends(p.story) {
+	if p.Event, p.start = 0, p.beginning(); !p.Player.Script().Extends(p.story) {
 		p.Player.Load(p.story, p.start)
 	}
 	p.Player.Seek(p.start)
+}
+
+// beginning passes over the empty stage before a run's cluster is formed.
+func (p *presenter) beginning() clock.Time {
+	if beats := p.Player.Beats(); len(beats) > 0 && beats[0].Event.Kind == trace.Formed {
+		return max(p.start, beats[0].Event.At)
+	}
+	return p.start
 }
 
 func (p *presenter) openStories(screen.Event) {
