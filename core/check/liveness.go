@@ -18,6 +18,7 @@ const (
 	NoHeir        Quirk = "a master is gone for good, and no replica may replace it"
 	NeverFailed   Quirk = "a master came back with a new ID, and its old one, which nobody pings any more, is never marked FAIL"
 	Outcast       Quirk = "a fault cut a MEET or a del-node short, so a node knows a cluster that does not know it"
+	StaleClaim    Quirk = "a node that missed a reshard keeps its claim, because the owner that would correct it is gone"
 	NoMajority    Quirk = "half of the masters are gone for good, so no replica can be elected"
 	Unclaimed     Quirk = "a slot changed hands during a fault and nobody claims it, which gossip never spreads"
 	DeafImporter  Quirk = "a node that imports a slot ignores what others claim about it"
@@ -144,6 +145,8 @@ func (in *inquiry) beliefs(n *view.Node) *Violation {
 			}
 		case owner == nil:
 			in.excuse(Unclaimed)
+		case believed.ID != "" && in.gone(believed.ID) && believed.ConfigEpoch > owner.ConfigEpoch:
+			in.excuse(StaleClaim)
 		case imports(n, s):
 			in.excuse(DeafImporter)
 		default:

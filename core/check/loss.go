@@ -33,8 +33,8 @@ const (
 type Losses struct {
 	Durability Durability
 	// The latest events that can make a master lack a write that its shard had acknowledged.
-	promoted, restarted       trace.ID
-	faulty, resharded, forgot bool
+	promoted, restarted, forgot trace.ID
+	faulty, resharded           bool
 	// open and handovers count the open slots and the manual failovers under way.
 	open, handovers int
 }
@@ -51,7 +51,11 @@ func (l *Losses) Observe(e *trace.Event) {
 	case trace.SlotClosed:
 		l.open--
 	case trace.NodeRemoved:
-		l.forgot = l.forgot || e.Reason == trace.ForgetCommand
+		if e.Reason == trace.ForgetCommand {
+			l.forgot = e.ID
+		}
+	case trace.SlotsAssigned: // del-node does not look again, and may forget a node that has just been promoted
+		l.faulty = l.faulty || e.Reason == trace.OwnerGone && e.Cause == l.forgot
 	case trace.FailoverRequested:
 		l.handovers++
 		l.faulty = l.faulty || e.Reason != trace.FailoverManual
@@ -63,7 +67,7 @@ func (l *Losses) Observe(e *trace.Event) {
 }
 
 // Faulty reports whether there has been a fault, a failover that does not wait for the master, or
-// one in the middle of a reshard.
+// one in the middle of a reshard or a del-node.
 func (l *Losses) Faulty() bool { return l.faulty }
 
 // Audit reads back the keys that start with prefix, each of which was written once, from the nodes'
@@ -108,7 +112,7 @@ func (l *Losses) explain(w view.Write, holder string) (Quirk, *Violation) {
 		return "", LedgerIsTrue.Broken("%s is on %s, though lost by %+v", w.Key, holder, *w.LostBy)
 	case w.Fate != view.Lost && w.Fate != view.OnDisk && holder == "":
 		return "", LossHasCause.Broken("%s, acknowledged by %s and %s, is on no node", w.Key, w.Node, w.Fate)
-	case w.Fate != view.Lost && !l.resharded && !l.forgot:
+	case w.Fate != view.Lost && !l.resharded && l.forgot == 0:
 		return "", LossHasCause.Broken("%s is %s, but %q does not serve it", w.Key, w.Fate, holder)
 	case w.Fate != view.Lost:
 		return Stranded, nil
