@@ -127,10 +127,14 @@ func slots(n *view.Node) (total int) {
 
 // known is the length of a node's table, or else of the shortest.
 func known(s *State, of string) (least int) {
-	for _, n := range s.members() {
-		if of == "" || names(of, n.Name) {
-			least = min(cmp.Or(least, n.Known), n.Known)
+	if of != "" {
+		if n := s.node(of); running(n) {
+			return n.Known
 		}
+		return 0
+	}
+	for _, n := range s.members() {
+		least = min(cmp.Or(least, n.Known), n.Known)
 	}
 	return least
 }

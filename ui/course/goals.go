@@ -68,11 +68,11 @@ func (p *pen) node(name string) string {
 	return p.Words.Name(name)
 }
 
-// ledger follows the acknowledged writes while some are in danger or lost.
+// ledger follows the acknowledged writes while some are in danger, or have been lost in this step.
 func (c *course) ledger() g.Node {
 	return h.Div(screen.Region("lesson-ledger", func() g.Node {
 		w := c.Player.View()
-		return g.Iff(!c.veiled() && (w.Ledger.Lost > 0 || len(w.Partitions) > 0 && w.Ledger.OnlyOnMaster > 0), func() g.Node {
+		return g.Iff(!c.veiled() && c.open.sitting.Begun() && (w.Ledger.Lost > c.open.sitting.LostBefore || len(w.Partitions) > 0 && w.Ledger.OnlyOnMaster > 0), func() g.Node {
 			return h.Section(h.Class("card panel"), panel.Ledger(panel.Context{Words: c.Words, World: w}))
 		})
 	}))

@@ -33,8 +33,8 @@ type reading struct {
 	// term numbers the use of a glossary word whose meaning is showing, from 1.
 	term int
 	// shown is the state that the guide was last drawn for, and scrolled the front that it last followed.
-	scrolled int
 	shown    string
+	scrolled int
 }
 
 func newReading(l *lesson.Lesson, source string, step int, seed uint64) *reading {
@@ -101,7 +101,6 @@ func (c *course) mountSteps() {
 		var block, option int
 		if _, err := fmt.Sscan(arg, &block, &option); err == nil && c.open != nil && !c.open.settled(block) {
 			c.open.answers[block] = option
-			c.ScrollTo("#lesson-front")
 		}
 	})
 	c.Offer("step", c.click)
@@ -172,15 +171,23 @@ func (c *course) solve(r *reading) {
 	c.enter(r.step().Answer()[r.sitting.Ran:]...)
 }
 
+// follow scrolls to what has just been unfolded.
+func (c *course) follow(r *reading) {
+	front := r.front()
+	switch {
+	case front == r.scrolled || r.sitting.Ran+len(r.answers) == 0:
+	case r.compares():
+		c.ScrollTo(".compare")
+	default:
+		c.ScrollTo("#lesson-front")
+	}
+	r.scrolled = front
+}
+
 // mark records the step once it is done. It then stays done, whatever becomes of the cluster.
 func (c *course) mark() {
 	r := c.open
-	if front := r.front(); front != r.scrolled {
-		if r.scrolled = front; r.sitting.Ran > 0 {
-			c.ScrollTo("#lesson-front")
-		}
-	}
-	if r.done || !r.sitting.Solved() && (len(r.step().Goals) > 0 || !r.sitting.Begun() || !r.read()) {
+	if c.follow(r); r.done || !r.sitting.Solved() && (len(r.step().Goals) > 0 || !r.sitting.Begun() || !r.read()) {
 		return
 	}
 	r.done = true
@@ -209,7 +216,6 @@ func (c *course) click(e screen.Event) bool {
 		c.Player.Hurry()
 	case !r.read() && r.step().Body[front].Run == nil:
 		r.answers[front] = passed
-		c.ScrollTo("#lesson-front")
 	case !r.read():
 		c.enter(r.step().Body[front].Run)
 	case !r.done && len(r.step().Goals) > 0:

@@ -26,7 +26,7 @@ func (c *course) step() g.Node {
 	p := &pen{course: c, reading: c.open}
 	r := c.open
 	position := c.say("position", "part", c.part(r.whole), "n", strconv.Itoa(r.index+1), "total", strconv.Itoa(len(r.lesson.Steps)))
-	body := g.Group{p.summary(), p.body(), p.goals(), p.ledger(), p.hints(), p.debrief(), g.If(r.source == "", language.Note(c.Words)), p.extras()}
+	body := g.Group{p.summary(), p.body(), p.goals(), p.ledger(), h.Div(h.ID("lesson-front")), p.hints(), p.debrief(), g.If(r.source == "", language.Note(c.Words)), p.extras()}
 	return g.Group{g.If(len(r.lesson.Steps) > 1, p.dots()), sheet(position, r.step().Title, body, p.state(), p.buttons())}
 }
 
@@ -86,7 +86,7 @@ func (p *pen) body() g.Node {
 		}
 		drawn = append(drawn, block)
 	}
-	return h.Div(h.Class("body"), drawn, h.Div(h.ID("lesson-front")))
+	return h.Div(h.Class("body"), drawn)
 }
 
 func (p *pen) prediction(at int, q *lesson.Prediction) g.Node {
@@ -143,7 +143,7 @@ func line(in scenario.Input) g.Node {
 	case in.Prompt == "$ ":
 		prompt = "$"
 	}
-	return h.Kbd(h.Data("prompt", prompt), g.Text(text))
+	return h.Kbd(h.Data("prompt", prompt), g.Map(strings.Split(text, " "), func(word string) g.Node { return g.Group{h.I(g.Text(word)), g.Text(" ")} }))
 }
 
 func (p *pen) hints() g.Node {

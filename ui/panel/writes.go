@@ -59,7 +59,9 @@ func stack(tallies []tally, total int) g.Node {
 
 func (c Context) tally(t tally) g.Node {
 	text := c.say("writes." + string(t.fate))
-	if t.fate == view.OnlyOnMaster && t.count > 0 {
+	if t.fate == view.Lost {
+		text = c.Words.Count("panel.writes.lost", t.count)
+	} else if t.fate == view.OnlyOnMaster && t.count > 0 {
 		text = c.say("writes.only-on", "nodes", c.Words.Names(slices.Sorted(maps.Keys(c.World.Ledger.OnlyOn))))
 	}
 	return g.If(t.count > 0 || t.fate != view.OnDisk, h.Li(h.Data("fate", string(t.fate)), h.B(toned(t.tone, c.number(t.count))), g.Text(" "+text)))

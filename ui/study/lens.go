@@ -20,6 +20,9 @@ const (
 	thinAbove = 2000
 )
 
+// traffic is what an app causes all the time. A terminal's is followed by output.
+var traffic = []trace.Kind{trace.Request, trace.Reply, trace.Replicated, trace.Unreachable}
+
 // lens is a player.Lens. It keeps the setup out of the page, and gathers the events that goals need,
 // which the player's own record may have dropped.
 type lens struct {
@@ -31,7 +34,7 @@ type lens struct {
 	hidden []trace.ID
 	events []*trace.Event
 	thinAt int
-	// stirred says that more than an app's traffic has happened since the last judgement.
+	// stirred says that more than traffic has happened since the last judgement.
 	stirred bool
 }
 
@@ -77,7 +80,7 @@ func (l *lens) gather(e *trace.Event) {
 	if why.Heartbeat(e) {
 		return
 	}
-	l.stirred = l.stirred || e.Kind != trace.Replicated && !why.IsApp(e.Actor) && !why.IsApp(e.Peer)
+	l.stirred = l.stirred || !slices.Contains(traffic, e.Kind)
 	if l.events = append(l.events, e); len(l.events) >= l.thinAt {
 		l.thin(e.At)
 		l.thinAt = len(l.events)*3/2 + thinAbove

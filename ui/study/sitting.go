@@ -23,6 +23,8 @@ type Sitting struct {
 	Missing []*goal.Missing
 	// Ran counts the step's blocks of commands that have been run, whether clicked or typed.
 	Ran int
+	// LostBefore counts the writes that were already lost when the step began.
+	LostBefore int
 	// Err says why the step did not open.
 	Err error
 
@@ -127,6 +129,9 @@ func (s *Sitting) judge() {
 	}
 	engine := s.player.Engine()
 	state := &goal.State{World: engine.View(), Inspector: engine, Events: s.lens.events}
+	if s.judged == 0 {
+		s.LostBefore = state.World.Ledger.Lost
+	}
 	s.Missing, s.judged, s.lens.stirred = make([]*goal.Missing, len(s.step.Goals)), now, false
 	for i, g := range s.step.Goals {
 		s.Missing[i] = g.Missing(state)

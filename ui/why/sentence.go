@@ -75,6 +75,8 @@ func variant(e *trace.Event) string {
 		return "failed"
 	case e.Reason == trace.NoKeys && len(Keys(e)) > 0:
 		return "keyslot"
+	case e.Reason == trace.NoKeys && len(e.Text) > quotedMax:
+		return "long"
 	}
 	return string(e.Reason)
 }
