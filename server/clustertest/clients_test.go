@@ -120,7 +120,7 @@ func underLoad(t *testing.T, c *clustertest.Cluster, s store) {
 	err := errors.Join(c.Wait("synced"), c.Crash(victim))
 	l.gate.Unlock()
 	must(t, errors.Join(err, c.Wait("master", heir), c.Wait("ok")))
-	l.progress(t)
+	testenv.Eventually(t, "the client finds the heir", func() bool { return s.set(ctx, tag(1), tag(1)) == nil })
 	must(t, errors.Join(c.Start(victim), c.Wait("replica", victim)))
 	stop()
 	writers.Wait()

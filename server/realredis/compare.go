@@ -3,6 +3,7 @@ package realredis
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/slotlab/slotlab/core/scenario"
 )
@@ -57,6 +58,8 @@ func unnumbered(lines []scenario.Output) (plain []scenario.Output) {
 }
 
 func sameInAnyOrder(expected, lines []scenario.Output) bool {
+	// A wildcard must not take a line that only one expectation can match.
+	slices.SortStableFunc(expected, func(a, b scenario.Output) int { return strings.Count(a.Text, "[..]") - strings.Count(b.Text, "[..]") })
 	open := false
 	for _, want := range expected {
 		if want.Text == "[...]" {
