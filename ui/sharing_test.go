@@ -18,6 +18,7 @@ import (
 	"github.com/slotlab/slotlab/ui/browser"
 	"github.com/slotlab/slotlab/ui/saves"
 	"github.com/slotlab/slotlab/ui/screen"
+	"github.com/slotlab/slotlab/ui/visit"
 	"github.com/slotlab/slotlab/wasm/engine"
 )
 
@@ -60,7 +61,7 @@ func runLink(t *testing.T, text string) string {
 
 // arrive runs frames until nothing is being opened.
 func (w window) arrive() {
-	for w.Advance(0); w.Player.Seeking() || w.InMode("opening"); {
+	for w.Advance(0); w.Player.Seeking() || w.InMode(visit.Opening); {
 		w.Advance(0)
 	}
 }

@@ -17,8 +17,8 @@ var update = flag.Bool("update", false, "rewrite the scenarios' output lines")
 // TestScenarios plays every transcript in testdata, with bus messages going through the codec.
 func TestScenarios(t *testing.T) {
 	err := fs.WalkDir(os.DirFS("testdata"), ".", func(name string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(name, ".txt") {
-			t.Run(strings.TrimSuffix(name, ".txt"), func(t *testing.T) {
+		if title, ok := strings.CutSuffix(name, ".txt"); ok {
+			t.Run(title, func(t *testing.T) {
 				t.Parallel()
 				check(t, filepath.Join("testdata", name))
 			})

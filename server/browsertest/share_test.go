@@ -299,8 +299,6 @@ func TestPresenting(t *testing.T) {
 	p := newTab(t)
 	p.resize(1280, 720)
 	p.open(serveSite(t) + fragmentOf(t, "$ lab up\n@ caption Ask the wrong node.\n$ redis-cli -c -p 7000 GET foo") + "&present")
-	p.waitFor(caption, "The cluster is up")
-	p.shoot("presenter-start")
 	p.until("the story has been stepped to MOVED", func() bool {
 		p.press(kb.PageDown)
 		p.settle()
@@ -312,7 +310,6 @@ func TestPresenting(t *testing.T) {
 	}
 	p.press(kb.Home)
 	p.waitFor(caption, "The cluster is up")
-	p.shoot("presenter-reset")
 	p.press(kb.Escape)
 	p.waitFor(".app:not(.presenter)", "")
 }

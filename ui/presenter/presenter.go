@@ -15,6 +15,7 @@ import (
 	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/ui/stage"
 	"github.com/slotlab/slotlab/ui/stories"
+	"github.com/slotlab/slotlab/ui/visit"
 	"github.com/slotlab/slotlab/ui/widget"
 )
 
@@ -126,7 +127,7 @@ func (p *presenter) press(e screen.Event) bool {
 }
 
 func (p *presenter) step(step string) {
-	if p.Do("dismiss", ""); p.preparing || p.Try("step", step) || !p.Player.Replayable() {
+	if p.Do("dismiss", ""); p.preparing || p.InMode(visit.Opening) || p.Try("step", step) || !p.Player.Replayable() {
 		return
 	}
 	switch step {

@@ -17,6 +17,7 @@ import (
 	"github.com/slotlab/slotlab/ui/browser"
 	"github.com/slotlab/slotlab/ui/moment"
 	"github.com/slotlab/slotlab/ui/screen"
+	"github.com/slotlab/slotlab/ui/visit"
 )
 
 const (
@@ -60,7 +61,7 @@ func (s *saves) fail() {
 
 // ownWork reports whether the run in the player is the visitor's, and stands still enough to be saved.
 func (s *saves) ownWork() bool {
-	return s.Player.Replayable() && !s.Player.Seeking() && !s.InMode(app.Embed) && !s.InMode("opening") && !s.Routed()
+	return s.Player.Replayable() && !s.Player.Seeking() && !s.InMode(app.Embed) && !s.InMode(visit.Rehearsing) && !s.Routed()
 }
 
 func (s *saves) tabPrefix() string { return recentPrefix + s.Browser.Tab() + "/" }

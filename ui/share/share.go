@@ -14,6 +14,7 @@ import (
 	"github.com/slotlab/slotlab/ui/embed"
 	"github.com/slotlab/slotlab/ui/moment"
 	"github.com/slotlab/slotlab/ui/screen"
+	"github.com/slotlab/slotlab/ui/visit"
 	"github.com/slotlab/slotlab/ui/widget"
 )
 
@@ -95,7 +96,7 @@ func (s *share) choosePanels(e screen.Event) {
 }
 
 func (s *share) carryOn() {
-	if s.holding && !s.Player.Seeking() && !s.InMode("opening") {
+	if s.holding && !s.Player.Seeking() && !s.InMode(visit.Opening) {
 		s.open()
 	}
 	d := s.draft

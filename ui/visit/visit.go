@@ -22,6 +22,14 @@ const (
 	longestFrame = 5 * time.Second
 )
 
+// The page's modes while a run opens.
+const (
+	// Opening lasts until the playhead is reached, or the visitor stops it.
+	Opening = "opening"
+	// Rehearsing says that the player still holds the run from before.
+	Rehearsing = "rehearsing"
+)
+
 // phase is how far the opening of a run has got.
 type phase int
 
@@ -98,7 +106,8 @@ func (v *visit) startOver() {
 
 func (v *visit) enter(p phase) {
 	v.phase, v.worked, v.lastFrame = p, 0, time.Now()
-	v.SetMode("opening", v.rehearsal != nil)
+	v.SetMode(Rehearsing, v.rehearsal != nil)
+	v.SetMode(Opening, p == working)
 	v.KeepAwake()
 	v.Changed()
 }
