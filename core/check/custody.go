@@ -66,9 +66,7 @@ func (l *Ledger) Observe(e *trace.Event) {
 	case trace.Wiped, trace.Removed:
 		l.erase(l.holder(e.Subject), e)
 	case trace.NodeRemoved:
-		if e.Reason == trace.ResetCommand && l.holder(e.Actor).copies { // only a replica is emptied by it
-			l.erase(l.holder(e.Actor), e)
-		}
+		l.onReset(e)
 	}
 }
 
@@ -189,6 +187,15 @@ func (l *Ledger) onDropped(e *trace.Event) {
 	for _, in := range l.holder(e.Actor).journal {
 		if dropped.Has(in.slot) {
 			l.undo(in.write, e)
+		}
+	}
+}
+
+// onReset empties a replica's memory. Its disk follows when it is next written.
+func (l *Ledger) onReset(e *trace.Event) {
+	if h := l.holder(e.Actor); e.Reason == trace.ResetCommand && h.copies {
+		for _, in := range h.journal {
+			l.give(h, intake{in.write, e.At, h.offset, e}, false)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package check watches a run from outside the nodes, through its events alone.
+// Package check watches a run from outside the nodes, through its events and views.
 package check
 
 import (

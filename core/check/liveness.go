@@ -133,27 +133,30 @@ func (in *inquiry) row(n *view.Node, matches func(view.Peer) bool) view.Peer {
 	return view.Peer{}
 }
 
-// beliefs compares whom n takes for each slot's owner with who claims it.
-func (in *inquiry) beliefs(n *view.Node) *Violation {
+func (in *inquiry) beliefs(n *view.Node) (v *Violation) {
 	for _, s := range in.boundaries() {
-		believed := in.row(n, func(p view.Peer) bool { return slot.SetOf(p.Slots...).Has(s) })
-		switch owner := in.owner(s); {
-		case owner != nil && owner.ID == believed.ID:
-		case owner == nil && believed.ID != "" && in.gone(believed.ID):
-			if v := in.succession(believed); v != nil {
-				return v
-			}
-		case owner == nil:
-			in.excuse(Unclaimed)
-		case believed.ID != "" && in.gone(believed.ID) && believed.ConfigEpoch > owner.ConfigEpoch:
-			in.excuse(StaleClaim)
-		case imports(n, s):
-			in.excuse(DeafImporter)
-		default:
-			return Agreement.Broken("%s claims slot %d, but %s gives it to %q", owner.Name, s, n.Name, believed.Name)
-		}
+		v = cmp.Or(v, in.belief(n, s))
 	}
-	return nil
+	return v
+}
+
+// belief compares whom n takes for a slot's owner with who claims it.
+func (in *inquiry) belief(n *view.Node, s slot.Slot) *Violation {
+	believed := in.row(n, func(p view.Peer) bool { return slot.SetOf(p.Slots...).Has(s) })
+	owner, dead := in.owner(s), believed.ID != "" && in.gone(believed.ID)
+	switch {
+	case owner == nil && dead:
+		return in.succession(believed)
+	case owner == nil:
+		return in.excuse(Unclaimed)
+	case owner.ID == believed.ID:
+		return nil
+	case dead && believed.ConfigEpoch > owner.ConfigEpoch:
+		return in.excuse(StaleClaim)
+	case imports(n, s):
+		return in.excuse(DeafImporter)
+	}
+	return Agreement.Broken("%s claims slot %d, but %s gives it to %q", owner.Name, s, n.Name, believed.Name)
 }
 
 func imports(n *view.Node, s slot.Slot) bool {
@@ -179,10 +182,10 @@ func (in *inquiry) succession(master view.Peer) *Violation {
 	for _, n := range in.nodes {
 		switch {
 		case n.Master != master.Name || !in.orphaned(n):
-		case n.Election == nil && strings.Contains(in.row(n, func(p view.Peer) bool { return p.ID == master.ID }).Flags, "noaddr"):
-			return in.excuse(NeverFailed)
-		case in.lacksMajority(n):
+		case !in.majority(n, func(*view.Node) bool { return true }):
 			return in.excuse(NoMajority)
+		case in.overlooks(n, master) || !in.majority(n, func(voter *view.Node) bool { return !in.overlooks(voter, master) }):
+			return in.excuse(NeverFailed)
 		case n.Election == nil || n.Election.Blocked != trace.NeverSynced && n.Election.Blocked != trace.DataTooOld:
 			return Progress.Broken("%s does not replace %s: %+v", n.Name, master.Name, n.Election)
 		}
@@ -195,16 +198,25 @@ func (in *inquiry) orphaned(n *view.Node) bool {
 	return in.row(n, func(p view.Peer) bool { return p.Name == n.Master && in.gone(p.ID) }).ID != ""
 }
 
-func (in *inquiry) lacksMajority(n *view.Node) bool {
+// overlooks reports whether n lost a master's address before it had marked it as failed.
+func (in *inquiry) overlooks(n *view.Node, master view.Peer) bool {
+	row := in.row(n, func(p view.Peer) bool { return p.ID == master.ID })
+	return strings.Contains(row.Flags, "noaddr") && row.Health != view.Fail
+}
+
+// majority reports whether most of the masters that n knows are there and willing.
+func (in *inquiry) majority(n *view.Node, willing func(*view.Node) bool) bool {
 	lead := 0
 	for _, p := range in.tables[n.Name] {
-		if len(p.Slots) > 0 && in.gone(p.ID) {
-			lead--
-		} else if len(p.Slots) > 0 {
+		switch {
+		case len(p.Slots) == 0:
+		case !in.gone(p.ID) && willing(in.world.Node(p.Name)):
 			lead++
+		default:
+			lead--
 		}
 	}
-	return lead <= 0
+	return lead > 0
 }
 
 // state lets a node be down if it has a slot without an owner that is there.

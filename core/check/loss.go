@@ -32,7 +32,7 @@ const (
 // Losses finds the cause of each lost write.
 type Losses struct {
 	Durability Durability
-	// The latest events that can make a master lack a write that its shard had acknowledged.
+	// The latest events that can keep an acknowledged write from its slot's owner.
 	promoted, restarted, forgot trace.ID
 	faulty, resharded           bool
 	// open and handovers count the open slots and the manual failovers under way.
@@ -55,7 +55,7 @@ func (l *Losses) Observe(e *trace.Event) {
 			l.forgot = e.ID
 		}
 	case trace.SlotsAssigned: // del-node does not look again, and may forget a node that has just been promoted
-		l.faulty = l.faulty || e.Reason == trace.OwnerGone && e.Cause == l.forgot
+		l.faulty = l.faulty || e.Reason == trace.OwnerGone && e.Cause == l.forgot && l.forgot != 0
 	case trace.FailoverRequested:
 		l.handovers++
 		l.faulty = l.faulty || e.Reason != trace.FailoverManual

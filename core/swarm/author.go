@@ -72,7 +72,7 @@ func (a *author) write() {
 		pick(a, moves...)(a)
 		if a.target = ""; a.calm {
 			a.await(manager, patience)
-			a.settle()
+			_ = a.settle() // the end of the trial judges that
 		} else {
 			a.linger()
 		}

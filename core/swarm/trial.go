@@ -193,9 +193,10 @@ func (t *trial) heal() {
 
 func (t *trial) revive() {
 	for _, n := range t.View().Nodes {
-		if n.Process == view.Down {
+		switch n.Process {
+		case view.Down:
 			t.do("lab start %s", n.Name)
-		} else if n.Process == view.Paused {
+		case view.Paused:
 			t.do("lab resume %s", n.Name)
 		}
 	}
