@@ -41,7 +41,7 @@ func (r rig) Form(plan *verb.Plan) error {
 				return fmt.Errorf("%s: %w", addr, err)
 			}
 			if entry.Flags&(bus.PFail|bus.Failed) != 0 {
-				r.crash(r.named[addr.String()])
+				r.crash(r.servers[len(r.servers)-1]) // a setting may have moved it from addr
 			}
 		}
 	}
@@ -106,7 +106,7 @@ func (r rig) Remove(name string) error {
 	}
 	delete(r.named, name)
 	r.servers = slices.DeleteFunc(r.servers, func(other *server) bool { return other == s })
-	r.sim.Unplug(r.address(s.config))
+	r.sim.Unplug(s.process)
 	return nil
 }
 

@@ -6,6 +6,7 @@
 package node
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -131,6 +132,9 @@ func New(h host.Host, now clock.Time, cfg *config.Config, warm *Warm) (*Node, er
 }
 
 func (n *Node) start(warm *Warm) error {
+	if n.cfg.Port == 0 {
+		return errors.New("Configured to not listen anywhere, exiting.") //nolint:staticcheck // Redis's words
+	}
 	if n.cfg.AlwaysShowLogo {
 		n.log.Raw(fmt.Sprintf("slotlab in %s mode, Port: %d, PID: %d", n.mode(), n.cfg.Port, n.host.PID()))
 	}
@@ -141,7 +145,7 @@ func (n *Node) start(warm *Warm) error {
 		return err
 	}
 	n.log.Notice("Server initialized")
-	if err := n.startPersistence(warm); err != nil {
+	if err := n.startPersistence(); err != nil {
 		return err
 	}
 	n.log.Notice("Ready to accept connections tcp")

@@ -71,7 +71,7 @@ func (c *client) reload(call *command.Call) {
 }
 
 // startPersistence loads the data. It runs last, when the node's role is known.
-func (n *Node) startPersistence(*Warm) error {
+func (n *Node) startPersistence() error {
 	files := persist.New(persistNode{n}, n.host, n.cfg, n.log)
 	from, at, err := files.Load(replClient{n.newLoader()})
 	if n.files = files; err == nil && from != trace.NothingSaved {

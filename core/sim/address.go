@@ -89,10 +89,13 @@ func (s *Sim) route(from *Actor, hostPort string) (netip.AddrPort, listener, err
 	return addr, s.listeners[addr], nil
 }
 
-// Unplug forgets a node that has ended, and the container that it may have run in.
-func (s *Sim) Unplug(addr netip.AddrPort) {
-	p := s.listeners[addr].process
-	delete(s.listeners, addr)
-	delete(s.listeners, netip.AddrPortFrom(addr.Addr(), p.BusPort))
+// Unplug forgets a node that has ended, and the container that it may have run in. A port that another
+// node has bound since stays that node's.
+func (s *Sim) Unplug(p *Process) {
+	for _, addr := range []netip.AddrPort{p.Addr, netip.AddrPortFrom(p.Addr.Addr(), p.BusPort)} {
+		if s.listeners[addr].process == p {
+			delete(s.listeners, addr)
+		}
+	}
 	p.actor.machine.private = false
 }

@@ -75,7 +75,7 @@ type socket interface {
 func (s *Sim) Start(spec Spec) (*Process, error) {
 	busAddr := netip.AddrPortFrom(spec.Addr.Addr(), spec.BusPort)
 	for _, addr := range []netip.AddrPort{spec.Addr, busAddr} {
-		if l := s.listeners[addr]; l.process != nil && !l.process.ended {
+		if l := s.listeners[addr]; l.process != nil && !l.process.ended || spec.BusPort != 0 && busAddr == spec.Addr {
 			return nil, ErrAddressInUse
 		}
 	}
