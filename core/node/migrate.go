@@ -119,6 +119,10 @@ func (c *client) migrate(call *command.Call) {
 		call.Reply.Status("NOKEY")
 		return
 	}
+	// Nobody can tell beforehand that a script will call MIGRATE, so the node has not frozen for it.
+	if !call.Require(n.env != nil, command.Lacks("MIGRATE from scripts")) {
+		return
+	}
 	began, cause := n.now, n.trace.Cause()
 	err := n.deliverKeys(m)
 	n.Begin(n.env.Now())
