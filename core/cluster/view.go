@@ -15,6 +15,7 @@ func (c *Cluster) View(v *view.Node) {
 	v.ID, v.Shard, v.Master, v.Slots = me.ID(), me.ShardID(), me.master.Name(), me.slots.Ranges()
 	v.SlotMap, v.Known, v.Down = c.slotMap, c.count().members, c.Down()
 	v.ConfigEpoch, v.CurrentEpoch, v.LastVoteEpoch = me.ConfigEpoch(), c.currentEpoch, c.lastVoteEpoch
+	v.Orphan = me.IsReplica() && me.master == nil
 	v.Worries, v.Election = c.worries(), c.viewElection()
 	for _, o := range c.OpenSlots() {
 		v.Open = append(v.Open, view.OpenSlot{Slot: o.Slot, Importing: o.Importing, Peer: c.Lookup(o.Peer).Name()})

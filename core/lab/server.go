@@ -149,11 +149,13 @@ func (w *World) starve(s *server) {
 func (w *World) pause(s *server) {
 	w.announce(trace.Event{Kind: trace.Paused, Subject: s.name})
 	s.process.Pause()
+	w.system.ShowStopped(s.process.PID(), true)
 }
 
 func (w *World) resume(s *server) {
 	if s.process.State() == view.Paused {
 		w.announce(trace.Event{Kind: trace.Continued, Subject: s.name})
 		s.process.Resume()
+		w.system.ShowStopped(s.process.PID(), false)
 	}
 }

@@ -20,24 +20,32 @@ func (s *System) programs() []*process {
 
 // ps keeps the columns of ps -ef and ps aux, because scripts count them to find the PID.
 func (sh *shell) ps(args []string) int {
-	header, row := "    PID TTY          TIME CMD", "%7d ?        00:00:00 %s\n"
+	header, row := "    PID TTY          TIME CMD", "%7[1]d ?        00:00:00 %[3]s\n"
 	switch options := strings.Join(args[1:], ""); {
 	case strings.Contains(options, "u"):
 		header = "USER         PID %CPU %MEM    VSZ   RSS TTY      STAT START   TIME COMMAND"
-		row = "lab      %7d  0.0  0.0      0     0 ?        S    00:00   0:00 %s\n"
+		row = "lab      %7d  0.0  0.0      0     0 ?        %c    00:00   0:00 %s\n"
 	case strings.Contains(options, "f"):
 		header = "UID          PID    PPID  C STIME TTY          TIME CMD"
-		row = "lab      %7d       1  0 00:00 ?        00:00:00 %s\n"
+		row = "lab      %7[1]d       1  0 00:00 ?        00:00:00 %[3]s\n"
 	}
 	var table strings.Builder
 	for _, p := range sh.term.sys.programs() {
 		// The rest of the pipeline is left out, or grep redis would find itself and kill would miss it.
 		if p == sh.process || p.onSignal != nil || root(p) != root(sh.process) {
-			fmt.Fprintf(&table, row, p.pid, p.title)
+			fmt.Fprintf(&table, row, p.pid, p.state(), p.title)
 		}
 	}
 	fmt.Fprintf(sh.stdout, "%s\n%s", header, &table)
 	return 0
+}
+
+// state is the letter in the column STAT.
+func (p *process) state() rune {
+	if p.paused || p.shownStopped {
+		return 'T'
+	}
+	return 'S'
 }
 
 func root(p *process) *process {

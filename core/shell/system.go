@@ -60,7 +60,14 @@ func (s *System) Register(p *proc.Process, title string, onSignal func(Signal)) 
 	}
 	own := p.Env.(*programEnv).process
 	own.title, own.onSignal = title, onSignal
-	return own.pid, func() { own.onSignal = nil }
+	return own.pid, func() { own.onSignal, own.shownStopped = nil, false }
+}
+
+// ShowStopped tells ps whether a registered server is stopped.
+func (s *System) ShowStopped(pid int, stopped bool) {
+	if i, ok := s.index(pid); ok {
+		s.processes[i].shownStopped = stopped
+	}
 }
 
 func (s *System) add(p *process) *process {
@@ -92,6 +99,8 @@ type process struct {
 	status   int
 	paused   bool
 	resumed  sched.Signal
+	// shownStopped stands for paused in a server, which whoever registered it holds still.
+	shownStopped bool
 }
 
 var errTooManyProcesses = fmt.Errorf("cannot start more than %d processes", MaxProcesses)

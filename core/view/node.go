@@ -42,6 +42,8 @@ type Node struct {
 	Shard string
 	// Master names the node that it replicates. It is empty for a master.
 	Master string `json:",omitempty"`
+	// Orphan says that it is a replica which does not know its master, and so replicates nobody.
+	Orphan bool `json:",omitempty"`
 
 	Slots []slot.Range `json:",omitempty"`
 	Open  []OpenSlot   `json:",omitempty"`

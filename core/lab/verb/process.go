@@ -141,6 +141,8 @@ func Role(n *view.Node) string {
 	switch {
 	case n.Master != "":
 		return "replica of " + n.Master
+	case n.Orphan:
+		return "replica of an unknown master"
 	case n.Standalone:
 		return "standalone"
 	case len(n.Slots) == 0:

@@ -194,7 +194,7 @@ func notMaster(_ *view.World, n *view.Node) string {
 }
 
 func notReplica(_ *view.World, n *view.Node) string {
-	return cmp.Or(notRunning(n), when(n.Master == "", n.Name+" is a master"), when(!n.LinkUp, n.Name+" has not synced with "+n.Master))
+	return cmp.Or(notRunning(n), when(n.Orphan, n.Name+" does not know its master"), when(n.Master == "", n.Name+" is a master"), when(!n.LinkUp, n.Name+" has not synced with "+n.Master))
 }
 
 func nobodyThinks(opinions ...view.Health) func(*view.World, *view.Node) string {
