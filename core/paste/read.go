@@ -159,6 +159,8 @@ func (r *reader) readRedisCommand(p prompted) {
 	r.out = append(r.out, command)
 	if strings.EqualFold(command, "monitor") {
 		r.await(Stopped)
+	} else if meets.MatchString(command) {
+		r.unsettled = &pending{Rewritten, len(r.out) - 1, r.number}
 	}
 }
 

@@ -195,12 +195,21 @@ func (r *reader) settlePending(next string) {
 	}
 }
 
-var reshapes = regexp.MustCompile(`(?i) (?:--cluster (?:create|add-node)|cluster (?:meet|failover))\b`)
+var (
+	reshapes = regexp.MustCompile(`(?i) (?:--cluster (?:create|add-node)|cluster (?:meet|failover))\b`)
+	// meets matches at redis-cli's prompt.
+	meets = regexp.MustCompile(`(?i)^cluster\s+meet\b`)
+)
 
 // letSettle adds the pause that a person makes without noticing, in which gossip spreads the news.
 func (r *reader) letSettle(next string) {
-	const pause = " && sleep 5"
-	if p := r.unsettled; p != nil && !reshapes.MatchString(next) {
+	const pause, pauseAtPrompt = " && sleep 5", "lab wait joined --timeout 5s"
+	switch p := r.unsettled; {
+	case p == nil || reshapes.MatchString(next) || meets.MatchString(next):
+	case meets.MatchString(r.out[p.at]):
+		r.out = append(r.out, pauseAtPrompt)
+		r.notes.add(Rewritten, p.line, "CLUSTER MEET", "CLUSTER MEET …; "+pauseAtPrompt)
+	default:
 		r.out[p.at] += pause
 		r.notes.add(Rewritten, p.line, lang.RedisCLI, lang.RedisCLI+" …"+pause)
 	}
