@@ -160,15 +160,24 @@ func (c *Cluster) configure(m *member, settings []view.Setting) (*config.Config,
 	}
 	text, err := read(conf)
 	if host.Missing(err) {
-		err = write(conf, verb.Conf(m.addr, slices.Concat(c.settings, settings)))
+		err = write(conf, verb.Conf(m.addr, slices.Concat(announcement(m.addr.Addr()), c.settings, settings)))
 	} else if err == nil && len(settings) > 0 {
-		err = write(conf, append(text, verb.ConfLines(settings)...))
+		err = write(conf, verb.AppendConf(text, settings...))
 	}
 	if err != nil {
 		return nil, err
 	}
 	cfg, _, err := config.Load([]string{conf, "--dir", dir}, read)
 	return cfg, err
+}
+
+// announcement has a node state its address. The others would go by where its connections come from,
+// which for every loopback address is 127.0.0.1.
+func announcement(ip netip.Addr) []view.Setting {
+	if ip.String() == "127.0.0.1" {
+		return nil
+	}
+	return []view.Setting{{Name: "cluster-announce-ip", Value: ip.String()}}
 }
 
 func (c *Cluster) find(name string) *member {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/lab/verb"
 	"github.com/slotlab/slotlab/core/view"
 )
@@ -36,7 +37,17 @@ func Open(dir string, plan *verb.Plan, watcher Watcher) (c *Cluster, resumed boo
 			return nil, true, err
 		}
 	}
+	// A node that is added later must be as closed as those that were kept.
+	c.settings = append(c.settings, PasswordSettings(c.Password(kept[0].String()))...)
 	return c, true, nil
+}
+
+// PasswordSettings returns the lines that make clients and replicas use a password, if there is one.
+func PasswordSettings(password string) []view.Setting {
+	if password == "" {
+		return nil
+	}
+	return []view.Setting{{Name: "requirepass", Value: password}, {Name: "masterauth", Value: password}}
 }
 
 // keptNodes lists the folders that are named after a port and hold a nodes.conf.
@@ -45,9 +56,21 @@ func keptNodes(dir string, ip netip.Addr) (addrs []netip.AddrPort) {
 	for _, entry := range entries {
 		addr, err := verb.ParseAddr(entry.Name())
 		if _, missing := os.Stat(filepath.Join(dir, entry.Name(), "nodes.conf")); err == nil && missing == nil {
-			addrs = append(addrs, netip.AddrPortFrom(ip, addr.Port()))
+			addrs = append(addrs, netip.AddrPortFrom(boundIP(filepath.Join(dir, entry.Name()), ip), addr.Port()))
 		}
 	}
 	slices.SortFunc(addrs, netip.AddrPort.Compare)
 	return addrs
+}
+
+// boundIP returns the address that the node in a folder listens on, if its redis.conf names one.
+func boundIP(folder string, otherwise netip.Addr) netip.Addr {
+	cfg, _, err := config.Load([]string{filepath.Join(folder, "redis.conf")}, os.ReadFile)
+	if err != nil || len(cfg.Bind) == 0 {
+		return otherwise // starting the node reports the mistake
+	}
+	if ip, err := netip.ParseAddr(cfg.Bind[0]); err == nil && !ip.IsUnspecified() {
+		return ip
+	}
+	return otherwise
 }

@@ -58,7 +58,7 @@ func Relaunch(disk *vfs.FS, addr netip.AddrPort, last *Launch, usual, settings [
 	if errors.Is(err, vfs.ErrNotExist) && l.Dir == Folder(addr) {
 		err = WriteConf(disk, addr, slices.Concat(usual, settings))
 	} else if err == nil && len(settings) > 0 {
-		err = disk.WriteFile(conf, append(text, ConfLines(settings)...))
+		err = disk.WriteFile(conf, AppendConf(text, settings...))
 	}
 	if err != nil {
 		return l, fmt.Errorf("%s: %w", conf, err)

@@ -91,14 +91,19 @@ func Conf(addr netip.AddrPort, settings []view.Setting) []byte {
 			usual = append(usual, s)
 		}
 	}
-	return ConfLines(usual)
+	return AppendConf(nil, usual...)
 }
 
-// ConfLines writes settings as lines of redis.conf.
-func ConfLines(settings []view.Setting) []byte {
-	var conf []byte
+// AppendConf adds settings to the text of a redis.conf, whose last line may lack its end.
+func AppendConf(conf []byte, settings ...view.Setting) []byte {
+	if len(conf) > 0 && conf[len(conf)-1] != '\n' {
+		conf = append(conf, '\n')
+	}
 	for _, s := range settings {
-		if s.Value == "" || strings.ContainsAny(s.Value, `"'`) {
+		// A space parts the values of most directives, but belongs to a password.
+		if strings.EqualFold(s.Name, "requirepass") || strings.EqualFold(s.Name, "masterauth") {
+			s.Value = resp.QuoteIfNeeded(s.Value)
+		} else if s.Value == "" || strings.ContainsAny(s.Value, `"'`) {
 			s.Value = resp.Quote(s.Value)
 		}
 		conf = fmt.Appendf(conf, "%s %s\n", s.Name, s.Value)

@@ -89,7 +89,7 @@ func (c *Call) form(plan *Plan, flags *formFlags) error {
 
 func checkSettings(settings []view.Setting) error {
 	for _, s := range settings {
-		line := ConfLines([]view.Setting{s})
+		line := AppendConf(nil, s)
 		if _, _, err := config.Load([]string{"redis.conf"}, func(string) ([]byte, error) { return line, nil }); err != nil {
 			return errors.New(strings.TrimSpace(err.Error()))
 		}

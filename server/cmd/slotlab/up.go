@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/slotlab/slotlab/core/lab/verb"
-	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/server/live"
 	"github.com/slotlab/slotlab/server/local"
 	"github.com/slotlab/slotlab/server/site"
@@ -52,9 +51,7 @@ func (o *upOptions) plan() (*verb.Plan, error) {
 	for i, addr := range plan.Addrs {
 		plan.Addrs[i] = netip.AddrPortFrom(ip, addr.Port())
 	}
-	if o.password != "" {
-		plan.Settings = append(plan.Settings, view.Setting{Name: "requirepass", Value: o.password}, view.Setting{Name: "masterauth", Value: o.password})
-	}
+	plan.Settings = append(plan.Settings, local.PasswordSettings(o.password)...)
 	return plan, nil
 }
 
@@ -73,6 +70,9 @@ func (o *upOptions) run() error {
 	if err != nil {
 		return err
 	}
+	if o.password != "" && c.Password(c.View().Nodes[0].Name) != o.password {
+		return errors.Join(fmt.Errorf("the cluster in %s does not have this password: leave --password out, or change each node's redis.conf", o.dir), c.Stop())
+	}
 	if resumed {
 		fmt.Printf("Taking up the cluster in %s, with the nodes and settings that it has there.\n", o.dir)
 	}
@@ -85,7 +85,7 @@ func (o *upOptions) run() error {
 			return errors.Join(err, c.Stop())
 		}
 	}
-	o.greet(c.View(), url)
+	o.greet(c, url)
 	<-signals
 	return c.Stop()
 }
@@ -109,17 +109,18 @@ func show(c *local.Cluster, hub *live.Hub, addr string) (string, error) {
 	return fmt.Sprintf("http://%s/#live=%s", l.Addr(), token), nil
 }
 
-func (o *upOptions) greet(w *view.World, url string) {
+func (o *upOptions) greet(c *local.Cluster, url string) {
+	w := c.View()
 	fmt.Printf("A Redis Cluster of %d nodes is ready.\n\n", len(w.Nodes))
 	for i := range w.Nodes {
 		fmt.Printf("  %s  %s\n", w.Nodes[i].Name, verb.Role(&w.Nodes[i]))
 	}
 	first := verb.Addr(&w.Nodes[0])
 	flags := fmt.Sprintf("-c -p %d", first.Port())
-	if o.host != "127.0.0.1" {
+	if first.Addr().String() != "127.0.0.1" {
 		flags += " -h " + first.Addr().String()
 	}
-	if o.password != "" {
+	if c.Password(w.Nodes[0].Name) != "" {
 		flags += " -a PASSWORD"
 	}
 	fmt.Printf("\nConnect with `redis-cli %s` or `slotlab cli %s`.\n", flags, flags)
