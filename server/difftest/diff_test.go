@@ -111,11 +111,7 @@ func (s *side) round(t *testing.T, protocol string, fill, steps []step) [][]stri
 	return replies
 }
 
-func field(info resp.Value, name string) string {
-	_, rest, _ := strings.Cut(info.Text, "\n"+name+":")
-	value, _, _ := strings.Cut(rest, "\r")
-	return value
-}
+func field(info resp.Value, name string) string { return testenv.Field(info.Text, name) }
 
 func requireSameData(t *testing.T, master, replica *conn) {
 	t.Helper()

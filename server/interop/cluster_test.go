@@ -1,6 +1,7 @@
 package interop
 
 import (
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -146,4 +147,62 @@ func TestOurReplicasFollowAnAtomicSlotMigration(t *testing.T) {
 	targetReplica.expectContents(want)
 	source.expect("sync_full", "1")
 	target.expect("sync_full", "1")
+}
+
+// Here every node is ours, and only the redis-cli that creates, checks and asks them is real.
+func TestReplicaServesTheDataOfAKilledMaster(t *testing.T) {
+	t.Parallel()
+	redis88.program(t, "cli")
+	nodes := createOurs(t)
+	entry, master := nodes[0], nodes[2]
+	entry.expectSound()
+	entry.awaitPrinted("OK", "SET", "foo", "bar")
+	var replica *server
+	testenv.Eventually(t, "a replica has the key", func() bool {
+		i := slices.IndexFunc(nodes[3:], func(s *server) bool { return s.pipeline([]string{"DBSIZE"})[0].Int == 1 })
+		replica = nodes[3+i]
+		return i >= 0
+	})
+	replica.await("master_link_status", "up")
+
+	master.Kill()
+	replica.await("role", "master")
+	entry.awaitPrinted("bar", "GET", "foo")
+
+	master.Restart()
+	master.await("master_port", replica.port())
+	master.awaitPrinted("1", "DBSIZE")
+	master.expectSound()
+}
+
+// createOurs has redis-cli make three masters with a replica each.
+func createOurs(t *testing.T) (nodes []*server) {
+	args := []string{"--cluster", "create"}
+	for range 6 {
+		s := startOurs(t, "--cluster-enabled", "yes", "--cluster-node-timeout", "1000")
+		nodes, args = append(nodes, s), append(args, s.Addr)
+	}
+	redis88.run(t, "cli", append(args, "--cluster-replicas", "1", "--cluster-yes")...)
+	for _, s := range nodes {
+		s.await("cluster_state", "ok")
+	}
+	return nodes
+}
+
+// awaitPrinted waits until redis-cli, following redirects, prints this reply to a command.
+func (s *server) awaitPrinted(want string, command ...string) {
+	s.t.Helper()
+	cli, args := redis88.program(s.t, "cli"), append([]string{"-c", "-p", s.port()}, command...)
+	testenv.Eventually(s.t, s.name+" says "+want, func() bool {
+		out, _ := exec.Command(cli, args...).CombinedOutput() // a redirect may lead to a node that is down
+		return strings.TrimSpace(string(out)) == want
+	})
+}
+
+func (s *server) expectSound() {
+	s.t.Helper()
+	out := redis88.run(s.t, "cli", "--cluster", "check", s.Addr)
+	if !strings.Contains(out, "[OK] All nodes agree") || !strings.Contains(out, "[OK] All 16384 slots covered.") {
+		s.t.Fatalf("--cluster check:\n%s", out)
+	}
 }

@@ -131,9 +131,7 @@ func (s *server) field(name string) string {
 	if strings.HasPrefix(name, "cluster_") {
 		request = []string{"CLUSTER", "INFO"}
 	}
-	_, rest, _ := strings.Cut("\n"+s.pipeline(request)[0].Text, "\n"+name+":")
-	value, _, _ := strings.Cut(rest, "\r")
-	return value
+	return testenv.Field(s.pipeline(request)[0].Text, name)
 }
 
 func (s *server) await(field, value string) {

@@ -72,14 +72,6 @@ func (s *Server) Kill() {
 	}
 }
 
-// Signal sends a signal to the running server.
-func (s *Server) Signal(sig os.Signal) {
-	s.t.Helper()
-	if err := s.process.Process.Signal(sig); err != nil {
-		s.t.Fatal(err)
-	}
-}
-
 // PID returns the running server's process ID.
 func (s *Server) PID() int { return s.process.Process.Pid }
 
@@ -98,6 +90,13 @@ func (s *Server) Resident() int {
 func (s *Server) Log() string {
 	log, _ := os.ReadFile(filepath.Join(s.Dir, "redis.log"))
 	return string(log)
+}
+
+// Field returns the value of one line of INFO or CLUSTER INFO, or "".
+func Field(info, name string) string {
+	_, rest, _ := strings.Cut("\n"+info, "\n"+name+":")
+	value, _, _ := strings.Cut(rest, "\r")
+	return value
 }
 
 // FreePort returns a loopback port that is free, as is its bus port. Both lie below the range from
