@@ -84,7 +84,7 @@ func (w *World) Heat() []view.Heat {
 	return view.MergeHeat(all)
 }
 
-// Writes returns the latest acknowledged writes that have this fate, up to limit, newest first.
+// Writes implements view.Inspector.
 func (w *World) Writes(fate view.Fate, limit int) []view.Write { return w.ledger.Writes(fate, limit) }
 
 // DataDigest returns a fingerprint of a node's keys and values.

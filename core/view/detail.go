@@ -17,6 +17,8 @@ type Inspector interface {
 	Keys(node string, slots slot.Range, limit int) []Key
 	// Heat returns the figures of each slot that holds keys or has had commands, ordered by slot.
 	Heat() []Heat
+	// Writes returns the latest acknowledged writes that have this fate, up to limit, newest first.
+	Writes(fate Fate, limit int) []Write
 }
 
 // Peer is one row of a node's table.
