@@ -15,14 +15,21 @@ type Address struct {
 	Port int
 }
 
-// ParseAddress reads host:port. An IPv6 host may have brackets or, as Redis writes it, none.
-func ParseAddress(s string) (Address, bool) {
+// SplitAddress cuts host:port in two, and checks neither. An IPv6 host may have brackets or, as Redis
+// writes it, none. Without a colon, all of s is the port.
+func SplitAddress(s string) (host, port string) {
 	colon := strings.LastIndexByte(s, ':')
-	port, err := strconv.ParseUint(s[colon+1:], 10, 16)
-	if colon < 0 || err != nil {
+	return strings.Trim(s[:max(colon, 0)], "[]"), s[colon+1:]
+}
+
+// ParseAddress reads host:port.
+func ParseAddress(s string) (Address, bool) {
+	host, digits := SplitAddress(s)
+	port, err := strconv.ParseUint(digits, 10, 16)
+	if digits == s || err != nil {
 		return Address{}, false
 	}
-	return Address{strings.Trim(s[:colon], "[]"), int(port)}, true
+	return Address{host, int(port)}, true
 }
 
 // String writes the address as Redis does, with no brackets.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
@@ -66,7 +67,7 @@ func (r *reader) nodeFor(address string) (node string, exact bool) {
 	if address != "" && (r.session.started || len(running) == 0 || slices.Contains(running, address)) {
 		return address, true
 	}
-	_, port := splitAddress(address)
+	_, port := client.SplitAddress(address)
 	if node, exact = localHost+":"+port, true; !slices.Contains(running, node) {
 		node, exact = firstNode, false
 	}
@@ -81,11 +82,6 @@ func (r *reader) nodeFor(address string) (node string, exact bool) {
 	return node, exact
 }
 
-func splitAddress(address string) (host, port string) {
-	colon := strings.LastIndexByte(address, ':')
-	return strings.Trim(address[:max(colon, 0)], "[]"), address[colon+1:]
-}
-
 func redisCLIFor(address string, follows bool) string {
 	if follows {
 		return lang.RedisCLI + " -c " + connectOptions(address)
@@ -94,7 +90,7 @@ func redisCLIFor(address string, follows bool) string {
 }
 
 func connectOptions(address string) string {
-	host, port := splitAddress(address)
+	host, port := client.SplitAddress(address)
 	if host == localHost {
 		return "-p " + port
 	}

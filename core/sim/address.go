@@ -2,7 +2,6 @@ package sim
 
 import (
 	"net/netip"
-	"strconv"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/client"
@@ -44,16 +43,12 @@ func (s *Sim) Target(addr netip.AddrPort) netip.AddrPort {
 
 // Lookup turns host:port into an address.
 func (s *Sim) Lookup(hostPort string) (netip.AddrPort, error) {
-	colon := strings.LastIndexByte(hostPort, ':')
-	port, err := strconv.ParseUint(hostPort[colon+1:], 10, 16)
-	if colon < 0 || err != nil {
-		return netip.AddrPort{}, client.ErrUnknownHost
+	if addr, ok := client.ParseAddress(hostPort); ok {
+		if ip, ok := s.LookupHost(addr.Host); ok {
+			return netip.AddrPortFrom(ip, uint16(addr.Port)), nil
+		}
 	}
-	ip, ok := s.LookupHost(strings.Trim(hostPort[:colon], "[]"))
-	if !ok {
-		return netip.AddrPort{}, client.ErrUnknownHost
-	}
-	return netip.AddrPortFrom(ip, uint16(port)), nil
+	return netip.AddrPort{}, client.ErrUnknownHost
 }
 
 // LookupHost turns a host name or an IP address into an address.

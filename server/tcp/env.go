@@ -83,11 +83,10 @@ func newRand() *rand.Rand {
 
 // bracket turns Redis's way of writing an IPv6 address and port into Go's.
 func bracket(addr string) string {
-	colon := strings.LastIndexByte(addr, ':')
-	if colon < 0 {
-		return addr
+	if parsed, ok := client.ParseAddress(addr); ok {
+		return parsed.Dialable()
 	}
-	return net.JoinHostPort(strings.Trim(addr[:colon], "[]"), addr[colon+1:])
+	return addr
 }
 
 // plain words a network error as Redis would print it.

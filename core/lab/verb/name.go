@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/view"
 )
 
@@ -41,9 +42,9 @@ func FindNode(w *view.World, word string) (*view.Node, error) {
 
 // ParseAddr reads a port or host:port. An IPv6 address needs no brackets, as in CLUSTER NODES.
 func ParseAddr(word string) (netip.AddrPort, error) {
-	colon := strings.LastIndexByte(word, ':')
-	port, err := strconv.ParseUint(word[colon+1:], 10, 16)
-	ip, ok := parseHost(word[:max(colon, 0)])
+	host, digits := client.SplitAddress(word)
+	port, err := strconv.ParseUint(digits, 10, 16)
+	ip, ok := parseHost(host)
 	if err != nil || port == 0 || !ok {
 		return netip.AddrPort{}, fmt.Errorf("%q is not a node: give a port such as 7000, or an IP address and a port", word)
 	}

@@ -51,11 +51,7 @@ func (m *manifest) next(kind string) part {
 func (m *manifest) save(disk host.Disk) error {
 	var text []byte
 	for _, p := range m.parts {
-		name := p.name
-		if quoted := resp.Quote(name); len(quoted) != len(name)+2 || strings.ContainsAny(name, " '") {
-			name = quoted
-		}
-		text = fmt.Appendf(text, "file %s seq %d type %s\n", name, p.sequence, p.kind)
+		text = fmt.Appendf(text, "file %s seq %d type %s\n", resp.QuoteIfNeeded(p.name), p.sequence, p.kind)
 	}
 	return host.ReplaceFile(disk, m.ownPath(), text)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/slotlab/slotlab/core/cli"
+	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/shell/lang"
 )
@@ -185,8 +186,7 @@ func (c Context) valuesOf(name, prefix string) (values []string) {
 	}
 	isNode := slices.Contains([]string{"NODE", "MEMBER", "PEER", "FROM", "TO"}, name)
 	for _, address := range c.Addresses {
-		colon := strings.LastIndexByte(address, ':')
-		switch host, port := address[:max(colon, 0)], address[colon+1:]; {
+		switch host, port := client.SplitAddress(address); {
 		case name == "port" || isNode && host == "127.0.0.1" && !strings.HasPrefix(prefix, "127."):
 			values = append(values, port)
 		case name == "host" || name == "ip" || name == "HOST":

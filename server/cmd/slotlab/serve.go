@@ -4,24 +4,15 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"os"
 	"time"
-
-	"github.com/spf13/pflag"
 
 	"github.com/slotlab/slotlab/server/site"
 )
 
 func serveCommand(args []string) int {
-	flags := pflag.NewFlagSet("slotlab serve", pflag.ExitOnError)
+	flags := newFlags("serve")
 	addr := flags.String("addr", "127.0.0.1:8080", "the address to listen on")
-	_ = flags.Parse(args) // exits on an error
-	if flags.NArg() > 0 {
-		fmt.Fprintf(os.Stderr, "slotlab serve: unexpected argument %q; to choose an address, use --addr\n", flags.Arg(0))
-		return 2
-	}
-	fmt.Fprintln(os.Stderr, "slotlab serve:", serve(*addr))
-	return 1
+	return withFlags(flags, args, 0, func() error { return serve(*addr) })
 }
 
 // serve returns only when it fails.
