@@ -36,6 +36,7 @@ const (
 // What things cost, in steps or bytes.
 const (
 	bytesPerStep = 16
+	argsPerStep  = 8
 	callSteps    = 12
 	failureSteps = 1000
 	tableBytes   = 128

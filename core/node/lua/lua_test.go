@@ -85,10 +85,12 @@ func TestRunawayScriptsEnd(t *testing.T) {
 		"local function f() return 1 + f() end return f()":                                                      "stack overflow",
 		"local t = setmetatable({}, {__index = function(t) return t.x end}) return t.x":                         "stack overflow",
 		"local function f() local _, e = pcall(f) error(e, 0) end f()":                                          "stack overflow",
-		"local t = {} t[1] = t return t":                                                                        "reached lua stack limit",
-		"return cjson.decode(('['):rep(1e5))":                                                                   "too many nested",
-		"return " + strings.Repeat("{", 1e4) + strings.Repeat("}", 1e4):                                         "too many syntax levels",
-		strings.Repeat(" ", MaxScript+1):                                                                        "at most",
+		chain("n, f(n-1)"):                                              work,
+		chain("assert(f(n-1))"):                                         work,
+		"local t = {} t[1] = t return t":                                "reached lua stack limit",
+		"return cjson.decode(('['):rep(1e5))":                           "too many nested",
+		"return " + strings.Repeat("{", 1e4) + strings.Repeat("}", 1e4): "too many syntax levels",
+		strings.Repeat(" ", MaxScript+1):                                "at most",
 	} {
 		expect(t, n, script, want)
 		expect(t, n, "return 1", ":1\r\n")
@@ -184,4 +186,10 @@ func FuzzLibraries(f *testing.F) {
 			t.Errorf("%q", got)
 		}
 	})
+}
+
+// chain returns a script that passes thousands of values up through hundreds of these returns.
+func chain(returned string) string {
+	return "local t = {} for i = 1, 7000 do t[i] = i end " +
+		"local function f(n) if n == 0 then return unpack(t) end return " + returned + " end for i = 1, 5 do f(500) end"
 }

@@ -92,7 +92,10 @@ func (m *machine) open(name string, functions []builtin) *table {
 }
 
 func (m *machine) function(run func(*machine) int) *glua.LFunction {
-	return m.root.NewFunction(func(*glua.LState) int { return run(m) })
+	return m.root.NewFunction(func(*glua.LState) int {
+		m.budget.steps -= m.argc() / argsPerStep // assert and select hand theirs on
+		return run(m)
+	})
 }
 
 func missingGlobal(m *machine) int {

@@ -77,7 +77,12 @@ func (r *rewriter) stmt(stmt ast.Stmt) ast.Stmt {
 		r.bind(s.Names, nil)
 		s.Exprs, s.Stmts = r.exprs(s.Exprs), r.block(s.Stmts)
 	case *ast.ReturnStmt:
-		r.exprs(s.Exprs)
+		// A lone call is a tail call, which copies no values.
+		if last := len(r.exprs(s.Exprs)) - 1; last > 0 {
+			if call, ok := s.Exprs[last].(*ast.FuncCallExpr); ok && !call.AdjustRet {
+				s.Exprs[last] = passed(call)
+			}
+		}
 	case *ast.GotoStmt, *ast.LabelStmt:
 		panic("Lua 5.1 has no goto")
 	}
@@ -147,7 +152,7 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 		r.constant(e.Value)
 	case *ast.Comma3Expr:
 		if !e.AdjustRet {
-			return at(e, &ast.FuncCallExpr{Func: name(e, opPass), Args: []ast.Expr{e}})
+			return passed(e)
 		}
 	case *ast.AttrGetExpr:
 		e.Object = r.expr(e.Object)
@@ -270,6 +275,11 @@ func name(where ast.PositionHolder, text string) ast.Expr {
 func operator(where ast.PositionHolder, op string, args ...ast.Expr) *ast.FuncCallExpr {
 	single(args[len(args)-1])
 	return at(where, &ast.FuncCallExpr{Func: name(where, op), Args: args, AdjustRet: true})
+}
+
+// passed charges for each of the values that e gives.
+func passed(e ast.Expr) ast.Expr {
+	return at(e, &ast.FuncCallExpr{Func: name(e, opPass), Args: []ast.Expr{e}})
 }
 
 func single(e ast.Expr) {
