@@ -57,6 +57,8 @@ type connection struct {
 type machine struct {
 	app    *guest
 	opened burst
+	// newcomers are the clients of the latest burst of connections.
+	newcomers []*guest
 }
 
 type burst struct {
@@ -142,13 +144,31 @@ func (gs *guests) connection(addr string, e *trace.Event) *connection {
 	c := &connection{machine: gs.machine(addr)}
 	if i := slices.IndexFunc(gs.clients, func(g *guest) bool { return g.follows(e) }); i >= 0 {
 		c.client = gs.clients[i]
-	} else if pool := c.machine.opened.add(e.At); !pool {
-		c.client = gs.vacancy(e.At)
 	} else {
-		c.machine.app.seen = e.At
+		c.client = gs.admit(c.machine, e.At)
 	}
 	gs.connections[addr] = c
 	return c
+}
+
+// admit returns the client for a new connection, or nil if it is one of a pool. The pool's first few
+// were taken for clients, and leave.
+func (gs *guests) admit(m *machine, at clock.Time) *guest {
+	if pool := m.opened.add(at); pool {
+		for _, g := range m.newcomers {
+			g.seen = 0
+		}
+		m.newcomers, m.app.seen = nil, at
+		return nil
+	}
+	if m.opened.count == 1 {
+		m.newcomers = nil
+	}
+	g := gs.vacancy(at)
+	if g != nil {
+		m.newcomers = append(m.newcomers, g)
+	}
+	return g
 }
 
 func (g *guest) follows(e *trace.Event) bool {
