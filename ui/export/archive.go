@@ -33,14 +33,15 @@ wait
 
 // Archive returns a tar file with a folder for each node, and the script that starts them.
 func Archive(nodes []Node) string {
-	tar := tarEntry("start.sh", 0o755, fmt.Sprintf(startScript, portList(nodes)))
+	var tar strings.Builder
+	tar.WriteString(tarEntry("start.sh", 0o755, fmt.Sprintf(startScript, portList(nodes))))
 	for _, n := range nodes {
-		tar += tarEntry(fmt.Sprintf("%d/redis.conf", n.Port), 0o644, "bind "+loopback+"\n"+n.Conf)
+		tar.WriteString(tarEntry(fmt.Sprintf("%d/redis.conf", n.Port), 0o644, "bind "+loopback+"\n"+n.Conf))
 		if n.NodesConf != "" {
-			tar += tarEntry(fmt.Sprintf("%d/nodes.conf", n.Port), 0o644, n.NodesConf)
+			tar.WriteString(tarEntry(fmt.Sprintf("%d/nodes.conf", n.Port), 0o644, n.NodesConf))
 		}
 	}
-	return tar + strings.Repeat("\x00", 2*tarBlock)
+	return tar.String() + strings.Repeat("\x00", 2*tarBlock)
 }
 
 const tarBlock = 512

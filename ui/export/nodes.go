@@ -64,16 +64,17 @@ func ports(w *view.World) map[string]int {
 }
 
 func (t topology) conf(n *view.Node) string {
-	conf := fmt.Sprintf("port %d\nlogfile redis.log\n", t.ports[n.Name])
+	var conf strings.Builder
+	fmt.Fprintf(&conf, "port %d\nlogfile redis.log\n", t.ports[n.Name])
 	if master, known := t.ports[n.Master]; known && n.Standalone {
-		conf += fmt.Sprintf("replicaof %s %d\n", loopback, master)
+		fmt.Fprintf(&conf, "replicaof %s %d\n", loopback, master)
 	}
 	for _, s := range t.Config(n.Name) {
 		if portable.MatchString(s.Name) {
-			conf += s.Name + " " + word(s.Value) + "\n"
+			fmt.Fprintln(&conf, s.Name, word(s.Value))
 		}
 	}
-	return conf
+	return conf.String()
 }
 
 var plain = regexp.MustCompile(`^[\w.-]+$`)
@@ -104,8 +105,8 @@ func (t topology) nodesConf(n *view.Node) string {
 }
 
 func (t topology) withID(id string) *view.Node {
-	if i := slices.IndexFunc(t.World.Nodes, func(n view.Node) bool { return n.ID == id }); i >= 0 {
-		return &t.World.Nodes[i]
+	if i := slices.IndexFunc(t.Nodes, func(n view.Node) bool { return n.ID == id }); i >= 0 {
+		return &t.Nodes[i]
 	}
 	return nil
 }
