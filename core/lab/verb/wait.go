@@ -60,11 +60,11 @@ func wait(c *Call) error {
 func ParseCondition(w *view.World, words []string) (func(*view.World) string, error) {
 	i := slices.IndexFunc(Conditions, func(c Condition) bool { return len(words) > 0 && strings.EqualFold(c.Name, words[0]) })
 	if i < 0 {
-		list := "the conditions are"
+		lines := []string{"the conditions are"}
 		for _, c := range Conditions {
-			list += fmt.Sprintf("\n  %-8s %s", c.Name, c.Summary)
+			lines = append(lines, fmt.Sprintf("  %-8s %s", c.Name, c.Summary))
 		}
-		return nil, UsageError(list)
+		return nil, UsageError(strings.Join(lines, "\n"))
 	}
 	condition := Conditions[i]
 	if len(words) == 1 {
