@@ -18,6 +18,10 @@ type holder struct {
 	journal []intake
 	offset  int64
 	down    bool
+	// history is the replication ID of its latest own write. erased is its journal in erasedHistory,
+	// the end of which may still be on its way to the replicas when the node has lost it.
+	history, erasedHistory string
+	erased                 []intake
 	// copies says that its latest write came from a master.
 	copies bool
 	// saved is the time up to which the journal is on the disk.
@@ -97,7 +101,8 @@ func (l *Ledger) onReply(e *trace.Event) {
 	default:
 		l.give(l.holder(e.Actor), intake{l.acknowledge(e), e.At, e.Position.Offset, nil}, false)
 	}
-	l.holder(e.Actor).copies = false
+	h := l.holder(e.Actor)
+	h.copies, h.history = false, e.Position.History
 }
 
 func (l *Ledger) give(h *holder, in intake, replicated bool) {
@@ -115,11 +120,15 @@ func (l *Ledger) give(h *holder, in intake, replicated bool) {
 // catchUp gives a replica what its master took in, up to the position in the event.
 func (l *Ledger) catchUp(e *trace.Event) {
 	replica, master := l.holder(e.Actor), l.holder(e.Peer)
-	first := sort.Search(len(master.journal), func(i int) bool { return master.journal[i].offset > replica.offset })
+	journal := master.journal
+	if e.Kind == trace.Replicated && e.Position.History == master.erasedHistory && len(journal) == 0 {
+		journal = master.erased
+	}
+	first := sort.Search(len(journal), func(i int) bool { return journal[i].offset > replica.offset })
 	if e.Kind == trace.Synced {
 		first = 0
 	}
-	for _, in := range master.journal[first:] {
+	for _, in := range journal[first:] {
 		if in.offset > e.Position.Offset {
 			break
 		}
@@ -141,6 +150,9 @@ func (l *Ledger) stop(h *holder, cause *trace.Event) {
 func (l *Ledger) erase(h *holder, cause *trace.Event) {
 	for _, in := range h.journal {
 		l.change(in.write, cause, func() { in.memory, in.disks = without(in.memory, h), without(in.disks, h) })
+	}
+	if len(h.journal) > 0 {
+		h.erased, h.erasedHistory = h.journal, h.history
 	}
 	h.journal, h.offset = nil, 0
 }
