@@ -234,10 +234,11 @@ func TestADrillKeepsItsCause(t *testing.T) {
 		t.Error("rewinding shows the setup")
 	}
 	l.press("Restart the step")
+	l.enter("sleep 20")
 	if l.shows("only the terminal", "!lab crash", "!crashed", "!A crash"); !l.InMode("veiled") || len(l.Player.Beats()) > 0 {
 		t.Errorf("modes %v, marks %v", l.Modes, l.Player.Beats())
 	}
-	l.enter("lab start 7001; lab wait ok")
+	l.enter("lab start 7001; lab wait ok; sleep 1")
 	l.shows("All goals met", "A crash", "!only the terminal")
 }
 

@@ -81,7 +81,9 @@ func (c *course) arrange() {
 	r := c.open
 	c.SetMode("course", c.page != closed)
 	c.SetMode("wide-guide", c.page == editorPage || c.page == stepPage && r.compares())
-	c.SetMode("veiled", c.veiled())
+	if c.SetMode("veiled", c.veiled()); r != nil {
+		r.sitting.Veil(c.veiled())
+	}
 	c.SetMode("preparing", r != nil && r.sitting.Opening())
 	c.SetMode("typing", r != nil && r.sitting.Typing())
 }

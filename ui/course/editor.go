@@ -14,6 +14,7 @@ import (
 	"github.com/slotlab/slotlab/lessons/lesson"
 	"github.com/slotlab/slotlab/ui/app"
 	"github.com/slotlab/slotlab/ui/screen"
+	"github.com/slotlab/slotlab/ui/why"
 	"github.com/slotlab/slotlab/ui/widget"
 )
 
@@ -119,9 +120,11 @@ func (c *course) review(d draft) g.Node {
 		return g.Group{h.P(h.Class("solved"), widget.Check.Draw(), g.Text(c.Words.Count("course.sound", len(d.lesson.Steps)))),
 			c.link("lesson="+name, err), h.P(h.Class("aside"), c.Words.Rich("course.check"))}
 	}
+	lines := strings.Split(d.source+"\n", "\n")
 	return g.Group{h.H3(g.Text(c.Words.Count("course.mistakes", len(d.mistakes)))),
 		h.Ul(h.Class("mistakes"), g.Map(d.mistakes[:min(len(d.mistakes), mistakesShown)], func(m lesson.Mistake) g.Node {
 			line := strconv.Itoa(m.Line)
-			return h.Li(widget.Button("lesson-line", line, c.text("line", "n", line)), h.Span(h.Lang("en"), lesson.Prose(m.Text).Inline(nil)))
+			return h.Li(widget.Button("lesson-line", line, c.text("line", "n", line)),
+				h.Span(h.Lang("en"), h.Samp(g.Text(why.Brief(lines[min(m.Line, len(lines))-1], quoted))), lesson.Prose(m.Text).Inline(nil)))
 		}))}
 }

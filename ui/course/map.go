@@ -65,7 +65,7 @@ func (c *course) entry(l *lesson.Lesson) g.Node {
 		badge = g.Text("?")
 	}
 	steps := c.say("steps", "done", strconv.Itoa(done), "total", strconv.Itoa(len(l.Steps)))
-	return h.Li(widget.Button("lesson", l.ID, g.If(c.finished(l), h.Class("done")), g.If(c.open != nil && c.open.lesson.ID == l.ID, h.Aria("current", "true")),
+	return h.Li(widget.Button("lesson", l.ID, h.Title(string(l.Summary)), g.If(c.finished(l), h.Class("done")), g.If(c.open != nil && c.open.lesson.ID == l.ID, h.Aria("current", "true")),
 		h.Span(h.Class("badge"), h.Aria("hidden", "true"), badge), h.Span(h.Class("name"), g.Text(l.Title)),
 		g.If(done > 0, h.Progress(h.Max(strconv.Itoa(len(l.Steps))), h.Value(strconv.Itoa(done)), h.Aria("label", steps), h.Title(steps)))))
 }
@@ -73,7 +73,7 @@ func (c *course) entry(l *lesson.Lesson) g.Node {
 // end follows a lesson's last step.
 func (c *course) end() g.Node {
 	r := c.open
-	title, body := "complete", g.Group{g.If(!r.drill, r.lesson.Summary.HTML(nil)), c.sequel(r), c.handIn(r)}
+	title, body := "complete", g.Group{c.sequel(r), c.handIn(r)}
 	if left := c.progress.Left(r.lesson); len(left) > 0 {
 		title, body = "incomplete", g.Group{h.P(c.text("left")), g.Map(left, func(i int) g.Node {
 			return widget.Button("lesson-step", strconv.Itoa(i), h.Class("broad"), c.text("step", "n", strconv.Itoa(i+1), "title", r.lesson.Steps[i].Title))

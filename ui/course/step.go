@@ -46,7 +46,7 @@ func (p *pen) word(id string, label g.Node) g.Node {
 	}
 }
 
-// summary opens a lesson, unless it would give away the first prediction. The end page has it too.
+// summary opens a lesson, unless it would give away the first prediction.
 func (p *pen) summary() g.Node {
 	spoils := p.source == "" && slices.ContainsFunc(p.lesson.Steps[0].Body, predicts)
 	return g.If(p.index == 0 && !spoils, h.Div(h.Class("summary"), p.prose(p.lesson.Summary)))

@@ -27,26 +27,33 @@ var traffic = []trace.Kind{trace.Request, trace.Reply, trace.Replicated, trace.U
 // which the player's own record may have dropped.
 type lens struct {
 	// secret hides all that came before the step, and not just the terminal of the setup.
-	secret bool
-	begin  clock.Time
+	// veiled goes on hiding all but the terminals.
+	secret, veiled bool
+	begin          clock.Time
 
-	begun  bool
-	hidden []trace.ID
-	events []*trace.Event
-	thinAt int
+	begun bool
+	// hidden lists the events that the page was not given. A drill has too many, and notes only the last.
+	hidden     []trace.ID
+	lastSecret trace.ID
+	events     []*trace.Event
+	thinAt     int
 	// stirred says that more than traffic has happened since the last judgement.
 	stirred bool
 }
 
-func (l *lens) Reset() { *l = lens{secret: l.secret, begin: l.begin, thinAt: thinAbove} }
+func (l *lens) Reset() {
+	*l = lens{secret: l.secret, veiled: l.veiled, begin: l.begin, thinAt: thinAbove}
+}
 
 // Admit also ends a chain of causes where it would lead to a hidden event.
 func (l *lens) Admit(e *trace.Event) bool {
-	if _, hidden := slices.BinarySearch(l.hidden, e.Cause); hidden {
+	if _, hidden := slices.BinarySearch(l.hidden, e.Cause); hidden || e.Cause <= l.lastSecret {
 		e.Cause = 0
 	}
 	shown := l.watch(e)
-	if !shown {
+	if !shown && l.secret {
+		l.lastSecret = e.ID
+	} else if !shown {
 		l.hidden = append(l.hidden, e.ID)
 	}
 	return shown
@@ -55,9 +62,12 @@ func (l *lens) Admit(e *trace.Event) bool {
 // watch reports whether the page may know of an event.
 func (l *lens) watch(e *trace.Event) bool {
 	setup := e.Actor == lesson.SetupTerminal || e.Peer == lesson.SetupTerminal
+	printed := e.Kind == trace.Input || e.Kind == trace.Interrupt || e.Kind == trace.Output
 	switch {
 	case l.begun:
-		l.gather(e)
+		if l.gather(e); l.veiled {
+			return printed && !setup
+		}
 	case setup && e.Kind == trace.Input && e.At >= l.begin:
 		l.begun, l.stirred = true, true
 	case l.secret:
@@ -65,7 +75,7 @@ func (l *lens) watch(e *trace.Event) bool {
 	case e.Kind == trace.Input && e.Text == "" && slices.Equal(e.Names, []string{shellPrompt}):
 		return false // an opening's way to wait for a command
 	}
-	return !setup || e.Command == nil && !slices.Contains([]trace.Kind{trace.Input, trace.Interrupt, trace.Output, trace.Unreachable}, e.Kind)
+	return !setup || !printed && e.Command == nil && e.Kind != trace.Unreachable
 }
 
 func (l *lens) Show(w *view.World) *view.World {

@@ -81,6 +81,9 @@ func (s *Sitting) Replayed() bool {
 	return s.Begun() && s.judged == s.end() && len(s.inputs()) == len(s.replayed.Inputs)
 }
 
+// Veil keeps from the page all that happens from now on, but for what the terminals show.
+func (s *Sitting) Veil(on bool) { s.lens.veiled = on }
+
 // Rewind plays the step from its beginning.
 func (s *Sitting) Rewind() {
 	s.player.Seek(s.lens.begin)

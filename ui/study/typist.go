@@ -69,11 +69,12 @@ func (t *typist) enter() {
 		n++
 	}
 	t.last, t.blocks[0] = block[0].Terminal, block[n:]
+	paced := t.player.Speed <= 1 // who asks for speed wants no time to read
 	if block[0].Prompt == shellPrompt && !block[0].Interrupt && len(t.player.Client(t.last).Prompt) > len(shellPrompt) {
-		t.player.Enter(player.Entry{Terminal: t.last, Line: "quit", Paced: true}) // the learner has left redis-cli open
+		t.player.Enter(player.Entry{Terminal: t.last, Line: "quit", Paced: paced}) // the learner has left redis-cli open
 	}
 	for _, in := range block[:n] {
-		t.player.Enter(player.Entry{Terminal: in.Terminal, Line: in.Line, Interrupt: in.Interrupt, Paced: true})
+		t.player.Enter(player.Entry{Terminal: in.Terminal, Line: in.Line, Interrupt: in.Interrupt, Paced: paced})
 	}
 }
 
