@@ -1,8 +1,8 @@
 PREFIX ?= /usr/local
 SITE := server/site/built
-# With the same flags everywhere, the site's builder, the binary and a release share compiled packages.
-RUN := CGO_ENABLED=0 go run -trimpath
-BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
+# With the same flags everywhere, builds, tests and the linter share compiled packages.
+export CGO_ENABLED := 0
+export GOFLAGS := -trimpath
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 .PHONY: serve build install release test real sim sim-bugs fuzz bench lint clean
@@ -11,8 +11,8 @@ serve: build
 	bin/slotlab serve
 
 build:
-	$(RUN) ./server/site/build $(SITE_FLAGS) $(SITE)
-	$(BUILD) -o bin/slotlab ./server/cmd/slotlab
+	go run ./server/site/build $(SITE_FLAGS) $(SITE)
+	go build -ldflags='-s -w' -o bin/slotlab ./server/cmd/slotlab
 	rm -rf dist && cp -R $(SITE) dist && rm dist/.keep
 
 install: build
@@ -21,10 +21,11 @@ install: build
 
 release: SITE_FLAGS := -brotli
 release: build
-	$(RUN) ./server/cmd/release release $(PLATFORMS)
+	go run ./server/cmd/release release $(PLATFORMS)
 
+# Many tests mostly wait for servers, so more packages run at once than there may be cores. `make lint` vets.
 test:
-	go test ./...
+	go test -vet=off -p 4 ./...
 
 real:
 	go run ./server/cmd/real $(REAL_FLAGS)
