@@ -67,19 +67,9 @@ func (c Context) tally(t tally) g.Node {
 	return g.If(t.count > 0 || t.fate != view.OnDisk, h.Li(h.Data("fate", string(t.fate)), h.B(toned(t.tone, c.number(t.count))), g.Text(" "+text)))
 }
 
-// listWrites returns nothing for a cluster that keeps only the counts.
-func (c Context) listWrites(fate view.Fate, limit int) []view.Write {
-	if ledger, ok := c.Inspector.(interface {
-		Writes(view.Fate, int) []view.Write
-	}); ok {
-		return ledger.Writes(fate, limit)
-	}
-	return nil
-}
-
 // losses lists the lost writes under the event that destroyed them, with its causes.
 func (c Context) losses() (parts g.Group) {
-	for lost := c.listWrites(view.Lost, writesShown); len(lost) > 0; {
+	for lost := c.Inspector.Writes(view.Lost, writesShown); len(lost) > 0; {
 		by := lost[0].LostBy
 		n := slices.IndexFunc(lost, func(w view.Write) bool { return w.LostBy != by })
 		if n < 0 {
@@ -97,7 +87,7 @@ func (c Context) loss(reply *trace.Event) g.Node {
 	if reply.Position.History == "" || c.World.Ledger.Lost == 0 {
 		return nil
 	}
-	for _, w := range c.listWrites(view.Lost, searched) {
+	for _, w := range c.Inspector.Writes(view.Lost, searched) {
 		if w.Reply == reply.ID && w.LostBy != nil {
 			return h.Div(h.Data("fate", string(view.Lost)), h.H3(toned(stage.Failure, c.text("writes.this-lost"))), c.chain(w.LostBy))
 		}
@@ -106,7 +96,7 @@ func (c Context) loss(reply *trace.Event) g.Node {
 }
 
 func (c Context) atRisk(fate view.Fate) g.Node {
-	writes := c.listWrites(fate, writesShown)
+	writes := c.Inspector.Writes(fate, writesShown)
 	return g.If(len(writes) > 0, c.section("writes.list."+string(fate), false, c.writeTable(writes)))
 }
 
