@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-func setUp(t *testing.T) {
+func setUp(t testing.TB) {
 	t.Helper()
 	chromium := testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
 	shared.once.Do(func() {
@@ -58,7 +58,7 @@ func buildSite(root string) (err error) {
 	for _, source := range []string{"core", "ui", "wasm", "lessons", "server/site/build", "index.html"} {
 		_ = filepath.WalkDir(filepath.Join(root, source), func(string, fs.DirEntry, error) error { return nil })
 	}
-	build := exec.Command("go", "run", "./server/site/build", shared.dir)
+	build := exec.Command("go", "run", "./server/site/build", fmt.Sprint("-names=", *profiles != ""), shared.dir)
 	build.Dir = root
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building the site: %w\n%s", err, out)
@@ -77,18 +77,18 @@ func startBrowser(path string) error {
 }
 
 // siteFiles returns the built site.
-func siteFiles(t *testing.T) fs.FS {
+func siteFiles(t testing.TB) fs.FS {
 	t.Helper()
 	setUp(t)
 	return os.DirFS(shared.dir)
 }
 
 // serve returns the URL of a server on a loopback port of its own, and so with storage of its own.
-func serve(t *testing.T, handler http.Handler) string {
+func serve(t testing.TB, handler http.Handler) string {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	return server.URL + "/"
 }
 
 // serveSite returns the URL of the playground.
-func serveSite(t *testing.T) string { return serve(t, site.Handler(siteFiles(t))) }
+func serveSite(t testing.TB) string { return serve(t, site.Handler(siteFiles(t))) }

@@ -190,7 +190,7 @@ func BenchmarkFrames(b *testing.B) {
 	run("100nodes", func(*tab) { wait() }, "lab up --masters 50", app)
 	run("1000nodes", func(*tab) { wait() }, "lab up --masters 500 --node-timeout 15000", app)
 	run("reshard", (*tab).reshard, "lab fill 20000", app)
-	run("scrub", (*tab).scrub, app, "lab crash 7002", "lab wait ok")
+	run("scrub", (*tab).scrubBackAndForth, app, "lab crash 7002", "lab wait ok")
 	for _, lines := range []int{200, 2000} {
 		run(fmt.Sprint("scrollback", lines), (*tab).pings, "exit", fmt.Sprint("seq ", lines), "redis-cli -p 7000")
 	}
@@ -200,8 +200,8 @@ func (p *tab) reshard() {
 	p.run("redis-cli --cluster reshard 127.0.0.1:7000 --cluster-from all --cluster-to " + p.run("lab id 7000") + " --cluster-slots 1000 --cluster-yes")
 }
 
-// scrub drags the slider to the start and back.
-func (p *tab) scrub() {
+// scrubBackAndForth drags the slider to the start and back.
+func (p *tab) scrubBackAndForth() {
 	for notch := -1000; notch <= 1000; notch += 20 {
 		p.set(slider, fmt.Sprint(max(notch, -notch)))
 		time.Sleep(30 * time.Millisecond)

@@ -38,18 +38,18 @@ func node(port string) string { return `.stage [data-node="127.0.0.1:` + port + 
 
 // tab is a browser tab. Its methods end the test when they fail.
 type tab struct {
-	*testing.T
+	testing.TB
 	ctx context.Context
 	// troubled allows errors in the console, which otherwise fail the test.
 	troubled bool
 }
 
 // newTab opens a blank tab of laptop size.
-func newTab(t *testing.T) *tab {
+func newTab(t testing.TB) *tab {
 	t.Helper()
 	setUp(t)
 	ctx, closeTab := chromedp.NewContext(shared.browser, chromedp.WithNewWindow(true))
-	p, messages, errors := &tab{T: t, ctx: ctx}, chromedp.Console(ctx), make(chan []string)
+	p, messages, errors := &tab{TB: t, ctx: ctx}, chromedp.Console(ctx), make(chan []string)
 	go func() {
 		var seen []string
 		for m, err := range messages {
@@ -70,7 +70,7 @@ func newTab(t *testing.T) *tab {
 }
 
 // visit opens the playground as a first visit finds it.
-func visit(t *testing.T) *tab {
+func visit(t testing.TB) *tab {
 	t.Helper()
 	p := newTab(t)
 	p.open(serveSite(t))

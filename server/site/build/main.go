@@ -128,21 +128,6 @@ func (s site) hash() string {
 	return hex.EncodeToString(sum.Sum(nil)[:6])
 }
 
-func compile() ([]byte, error) {
-	dir, err := os.MkdirTemp("", "slotlab-wasm")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	wasm := filepath.Join(dir, "slotlab.wasm")
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", wasm, "./wasm")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
-	if err := cmd.Run(); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(wasm)
-}
-
 // script is the loader, after the glue that belongs to the Go release that compiled the wasm.
 func script() ([]byte, error) {
 	root, err := exec.Command("go", "env", "GOROOT").Output()

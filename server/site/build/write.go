@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"io"
 	"os"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/andybalholm/brotli"
+	"github.com/andybalholm/brotli/flate"
 )
 
 // write puts the site into dir, each file with its compressed copies.
@@ -39,7 +39,8 @@ func removeEarlierBuild(dir string) error {
 	return err
 }
 
-func newGzip(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }
+// newGzip searches for the best way to split the input into matches, which compress/gzip does not.
+func newGzip(w io.Writer) io.WriteCloser { return flate.NewGZIPWriter(w, 9) }
 
 func newBrotli(w io.Writer) io.WriteCloser {
 	return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: brotli.BestCompression, LGWin: 24})

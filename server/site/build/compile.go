@@ -1,0 +1,45 @@
+package main
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+var names = flag.Bool("names", false, "keep the names of functions in the wasm, for a profiler")
+
+// hot are the packages in which a running cluster spends its time. Only they and the standard library
+// are compiled with inlining, which elsewhere would add a fifth to the download for no gain.
+var hot = []string{"clock", "rng", "slot", "bus", "trace", "cluster", "sched", "sim"}
+
+func compile() ([]byte, error) {
+	dir, err := os.MkdirTemp("", "slotlab-wasm")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	wasm := filepath.Join(dir, "slotlab.wasm")
+	cmd := exec.Command("go", append(buildArgs(), "-o", wasm, "./wasm")...)
+	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), os.Stderr
+	if err := cmd.Run(); err != nil {
+		return nil, err
+	}
+	module, err := os.ReadFile(wasm)
+	if err != nil {
+		return nil, err
+	}
+	return joinSegments(module)
+}
+
+// buildArgs relies on the last -gcflags that matches a package being the one that counts.
+func buildArgs() []string {
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-gcflags=all=-l", "-gcflags=std="}
+	for _, name := range hot {
+		args = append(args, "-gcflags=./core/"+name+"=")
+	}
+	if *names {
+		return args
+	}
+	return append(args, "-ldflags=-s -w")
+}
