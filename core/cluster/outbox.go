@@ -44,7 +44,7 @@ func (c *Cluster) flush() {
 			continue
 		}
 		c.trace.Follow(e.cause)
-		if c.trace.On() && (!e.routine || c.trace.Heartbeats()) {
+		if c.trace.On() && (!e.routine || c.trace.SampleHeartbeat()) {
 			c.traceSent(e)
 		} else if e.routine {
 			e.message.Disposable = true

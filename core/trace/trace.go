@@ -63,11 +63,14 @@ type Tracer struct {
 	Observe func(*Event)
 	// Heartbeats also traces each PING and PONG, which outnumber everything else.
 	Heartbeats bool
+	// HeartbeatGap makes those a sample: after one, the others of this span are left out.
+	HeartbeatGap time.Duration
 	// Cause is the event that the work now under way follows from. Hosts carry it along with
 	// whatever they deliver; code that acts later on an earlier event remembers that event's ID.
 	Cause ID
 
-	last ID
+	last          ID
+	nextHeartbeat clock.Time
 }
 
 // Source emits the events of one actor. The zero Source is off.
@@ -79,8 +82,19 @@ type Source struct {
 // On reports whether events are wanted. Check it before doing work to build one on a hot path.
 func (s Source) On() bool { return s.Tracer != nil && s.Tracer.Sink != nil }
 
-// Heartbeats reports whether each PING and PONG is wanted.
-func (s Source) Heartbeats() bool { return s.On() && s.Tracer.Heartbeats }
+// SampleHeartbeat reports whether the PING or PONG that is being sent is wanted.
+func (s Source) SampleHeartbeat() bool {
+	t := s.Tracer
+	if !s.On() || !t.Heartbeats {
+		return false
+	}
+	now := t.Now()
+	if now < t.nextHeartbeat {
+		return false
+	}
+	t.nextHeartbeat = now.Add(t.HeartbeatGap)
+	return true
+}
 
 // Emit records e. It fills in the ID and time, and the actor and cause unless e has its own.
 func (s Source) Emit(e Event) ID {

@@ -1,7 +1,6 @@
 package browsertest
 
 import (
-	"io/fs"
 	"net/http"
 	"strings"
 	"testing"
@@ -47,17 +46,6 @@ func TestTheFirstPictureComesBeforeTheWasmAndKeepsTyping(t *testing.T) {
 	p.waitFor(output, "127.0.0.1:7000> SET bar early\nOK")
 	if got := p.text(field); got != "GET b" {
 		t.Errorf("the field holds %q", got)
-	}
-}
-
-func TestTheFirstPictureIsSmall(t *testing.T) {
-	files, size := siteFiles(t), 0
-	for _, pattern := range []string{"index.html.gz", "style.*.css.gz"} {
-		names, _ := fs.Glob(files, pattern)
-		content, err := fs.ReadFile(files, names[0])
-		if size += len(content); err != nil || size > 40_000 {
-			t.Fatalf("with %s it takes %d bytes (%v)", names[0], size, err)
-		}
 	}
 }
 

@@ -149,20 +149,20 @@ func failoverRun(length time.Duration) scenario.Run {
 	}}
 }
 
-// follow opens the link to a run, and waits for its playhead.
-func (p *tab) follow(run scenario.Run) {
+// openRun opens the link to a run, and waits for its playhead.
+func (p *tab) openRun(run scenario.Run) {
 	link, err := run.Link("")
 	p.check(err)
 	eval[string](p, `location.hash = %s`, link)
-	p.awaitClock(run.Playhead)
+	p.await(fmt.Sprint(`parseFloat(document.querySelector(".clock[aria-busy=false]")?.textContent) >= `, run.Playhead.Sub(clock.Start).Seconds()))
 }
 
-// awaitClock looks seldom, so as not to take the page's time.
-func (p *tab) awaitClock(at clock.Time) {
+// await waits inside the page, which takes less of its time than being asked again and again.
+func (p *tab) await(condition string) {
 	eval[bool](p, `new Promise(resolve => {
-		const look = () => parseFloat(document.querySelector(".clock:not([aria-busy=true])")?.textContent) >= +%s ? resolve(true) : setTimeout(look, 10);
+		const look = () => `+condition+` ? resolve(true) : setTimeout(look, 10);
 		look();
-	})`, fmt.Sprint(at.Sub(clock.Start).Seconds()))
+	})`)
 }
 
 // BenchmarkLink opens a link in a page that has just started.
@@ -170,7 +170,7 @@ func BenchmarkLink(b *testing.B) {
 	for _, minutes := range []time.Duration{10, 100} {
 		b.Run(fmt.Sprint(int(minutes), "minutes"), func(b *testing.B) {
 			p := bench(b)
-			opening := p.measure(func() { p.follow(failoverRun(minutes * time.Minute)) })
+			opening := p.measure(func() { p.openRun(failoverRun(minutes * time.Minute)) })
 			report(b, opening.pace())
 			report(b, opening.smoothness())
 		})
@@ -197,7 +197,8 @@ func BenchmarkFrames(b *testing.B) {
 }
 
 func (p *tab) reshard() {
-	p.run("redis-cli --cluster reshard 127.0.0.1:7000 --cluster-from all --cluster-to " + p.run("lab id 7000") + " --cluster-slots 1000 --cluster-yes")
+	p.enter("redis-cli --cluster reshard 127.0.0.1:7000 --cluster-from all --cluster-to " + p.run("lab id 7000") + " --cluster-slots 1000 --cluster-yes")
+	p.await(`document.querySelector('[role="log"]').childElementCount > 1 && document.querySelector("#terminal-prompt").textContent`)
 }
 
 // scrubBackAndForth drags the slider to the start and back.

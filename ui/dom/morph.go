@@ -6,7 +6,11 @@ import "syscall/js"
 
 const elementNode = 1
 
-var parser = document.Call("createElement", "template")
+var (
+	parser = document.Call("createElement", "template")
+
+	noID, styleName, openName, valueName = js.ValueOf(""), js.ValueOf("style"), js.ValueOf("open"), js.ValueOf("value")
+)
 
 func parse(html string) js.Value {
 	parser.Set("innerHTML", html)
@@ -19,7 +23,9 @@ func morphChildren(shown, wanted js.Value) {
 	have := shown.Get("firstChild")
 	for want := wanted.Get("firstChild"); want.Truthy(); {
 		following := want.Get("nextSibling")
-		if match := counterpart(have, want); match.Truthy() {
+		if want.Call("isEqualNode", have).Bool() {
+			have = have.Get("nextSibling")
+		} else if match := counterpart(have, want); match.Truthy() {
 			removeUntil(have, match)
 			have = match.Get("nextSibling")
 			morph(match, want)
@@ -33,25 +39,27 @@ func morphChildren(shown, wanted js.Value) {
 
 // counterpart finds the node that is to become want, from have on: the one with its ID or, if it
 // has none, the first of its kind that comes before any node with an ID.
+//
+// Strings are compared as values, since copying one into Go takes three calls to JavaScript.
 func counterpart(have, want js.Value) js.Value {
-	id, name := idOf(want), want.Get("nodeName").String()
+	id, name := idOf(want), want.Get("nodeName")
 	for ; have.Truthy(); have = have.Get("nextSibling") {
 		other := idOf(have)
-		if other == id && have.Get("nodeName").String() == name {
+		if other.Equal(id) && have.Get("nodeName").Equal(name) {
 			return have
 		}
-		if id == "" && other != "" {
+		if id.Equal(noID) && !other.Equal(noID) {
 			break
 		}
 	}
 	return js.Null()
 }
 
-func idOf(node js.Value) string {
-	if id := node.Get("id"); id.Truthy() {
-		return id.String()
+func idOf(node js.Value) js.Value {
+	if id := node.Get("id"); !id.IsUndefined() {
+		return id
 	}
-	return ""
+	return noID
 }
 
 func removeUntil(node, end js.Value) {
@@ -78,7 +86,7 @@ func morph(shown, wanted js.Value) {
 }
 
 // browsersOwn reports whether an attribute holds state that the page does not know of.
-func browsersOwn(name js.Value) bool { return name.String() == "style" || name.String() == "open" }
+func browsersOwn(name js.Value) bool { return name.Equal(styleName) || name.Equal(openName) }
 
 func morphAttributes(shown, wanted js.Value) {
 	each(shown.Call("getAttributeNames"), func(name js.Value) {
@@ -88,12 +96,12 @@ func morphAttributes(shown, wanted js.Value) {
 	})
 	each(wanted.Call("getAttributeNames"), func(name js.Value) {
 		value := wanted.Call("getAttribute", name)
-		if shown.Call("getAttribute", name).String() == value.String() || browsersOwn(name) {
+		if shown.Call("getAttribute", name).Equal(value) || browsersOwn(name) {
 			return
 		}
 		shown.Call("setAttribute", name, value)
 		// Once it has been touched, a field no longer follows its attribute.
-		if name.String() == "value" && shown.Get("value").String() != value.String() {
+		if name.Equal(valueName) && !shown.Get("value").Equal(value) {
 			shown.Set("value", value)
 		}
 	})

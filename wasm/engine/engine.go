@@ -3,14 +3,19 @@
 package engine
 
 import (
+	"time"
+
 	"github.com/slotlab/slotlab/core/lab"
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/ui/player"
 )
 
 // maxHeartbeatNodes is the largest formed cluster in which each PING and PONG is traced. Beyond it
-// they could not be told apart on the stage, and would cost more than the run itself.
-const maxHeartbeatNodes = 100
+// they would cost more than the run itself, so only as many are traced as the stage can show.
+const (
+	maxHeartbeatNodes = 30
+	heartbeatGap      = 30 * time.Millisecond
+)
 
 // Start is a player.Start.
 func Start(seed uint64, sink func(*trace.Event)) player.Engine {
@@ -20,7 +25,9 @@ func Start(seed uint64, sink func(*trace.Event)) player.Engine {
 	tracer.Sink = func(e *trace.Event) {
 		// Deciding by the run alone keeps the IDs of events the same in every replay.
 		if e.Kind == trace.Formed {
-			tracer.Heartbeats = len(e.Names) <= maxHeartbeatNodes
+			if tracer.HeartbeatGap = 0; len(e.Names) > maxHeartbeatNodes {
+				tracer.HeartbeatGap = heartbeatGap
+			}
 		}
 		sink(e)
 	}
