@@ -142,7 +142,7 @@ func BenchmarkIdle(b *testing.B) {
 // failoverRun is 3+3 nodes and an app, with a crash halfway.
 func failoverRun(length time.Duration) scenario.Run {
 	input := func(at time.Duration, line string) scenario.Input {
-		return scenario.Input{At: clock.Start.Add(at), Terminal: scenario.DefaultTerminal, Line: line}
+		return scenario.Input{At: clock.Start.Add(at), Terminal: scenario.DefaultTerminal, Prompt: "$ ", Line: line}
 	}
 	return scenario.Run{Seed: scenario.DefaultSeed, Playhead: clock.Start.Add(length), Inputs: []scenario.Input{
 		input(time.Millisecond, "lab up"), input(time.Second, "lab app start --rate 50"), input(length/2, "lab crash 7002"),
@@ -159,10 +159,13 @@ func (p *tab) openRun(run scenario.Run) {
 
 // await waits inside the page, which takes less of its time than being asked again and again.
 func (p *tab) await(condition string) {
-	eval[bool](p, `new Promise(resolve => {
+	if !eval[bool](p, `new Promise(resolve => {
+		setTimeout(resolve, +%s, false);
 		const look = () => `+condition+` ? resolve(true) : setTimeout(look, 10);
 		look();
-	})`)
+	})`, fmt.Sprint(patience.Milliseconds())) {
+		p.Fatalf("gave up waiting for %s at %s: %q", condition, p.text(".clock"), p.text(".banner"))
+	}
 }
 
 // BenchmarkLink opens a link in a page that has just started.
