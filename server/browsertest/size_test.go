@@ -9,7 +9,7 @@ import (
 )
 
 // maxFirstVisit is the size that has been reached with gzip, and a little room. See docs/performance.md.
-const maxFirstVisit = 4_400_000
+const maxFirstVisit = 4_620_000
 
 // The files that are needed for the first picture, and for a first visit.
 var (

@@ -22,7 +22,7 @@ import (
 var profiles = flag.String("profiles", "", "a folder to keep each benchmark's CPU profile in, for Chromium's developer tools")
 
 // span is how long a steady state is watched.
-const span = 4 * time.Second
+const span = 3 * time.Second
 
 // figures are results by their units.
 type figures map[string]float64
@@ -153,7 +153,7 @@ func failoverRun(length time.Duration) scenario.Run {
 func (p *tab) openRun(run scenario.Run) {
 	link, err := run.Link("")
 	p.check(err)
-	eval[string](p, `location.hash = %s`, link)
+	p.follow(link)
 	p.await(fmt.Sprint(`parseFloat(document.querySelector(".clock[aria-busy=false]")?.textContent) >= `, run.Playhead.Sub(clock.Start).Seconds()))
 }
 
