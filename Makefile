@@ -23,9 +23,10 @@ release: SITE_FLAGS := -brotli
 release: build
 	go run ./server/cmd/release release $(PLATFORMS)
 
-# Many tests mostly wait for servers, so more packages run at once than there may be cores. `make lint` vets.
+# Many tests mostly wait, so more packages run at once than there may be cores, the longest first.
+# `make lint` vets.
 test:
-	go test -vet=off -p 4 ./...
+	go test -vet=off -p 3 ./server/browsertest ./...
 
 real:
 	go run ./server/cmd/real $(REAL_FLAGS)

@@ -153,11 +153,13 @@ func begin(mode idb.TransactionMode) (*idb.ObjectStore, error) {
 
 var database = sync.OnceValues(func() (db *idb.Database, err error) {
 	defer func() {
-		if denied := recover(); denied != nil { // idb.Global panics where storage is denied
+		if denied := recover(); denied != nil { // Call panics with what JavaScript throws
 			err = fmt.Errorf("no storage: %v", denied)
 		}
 	}()
-	request, err := idb.Global().Open(context.Background(), databaseName, databaseVersion, upgrade)
+	// Where storage is denied, even reading the property throws, and Get would not survive that.
+	factory, _ := idb.WrapFactory(js.Global().Get("Reflect").Call("get", js.Global(), "indexedDB"))
+	request, err := factory.Open(context.Background(), databaseName, databaseVersion, upgrade)
 	if err != nil {
 		return nil, err
 	}

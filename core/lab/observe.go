@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/slotlab/slotlab/core/sim"
 	"github.com/slotlab/slotlab/core/trace"
 )
 
@@ -17,6 +18,10 @@ func (w *World) observe(e *trace.Event) {
 		e.Command.Owner = w.canonical(e.Command.Owner)
 	}
 	switch e.Kind {
+	case trace.Request, trace.Unreachable:
+		e.App = w.isApp(e.Actor)
+	case trace.Reply, trace.Blocked:
+		e.App = w.isApp(e.Peer)
 	case trace.Suspected:
 		w.blame(e, e.Subject)
 	case trace.MasterLost:
@@ -28,6 +33,11 @@ func (w *World) observe(e *trace.Event) {
 		}
 	}
 	w.ledger.Observe(e)
+}
+
+func (w *World) isApp(name string) bool {
+	a := w.sim.Actor(name)
+	return a != nil && a.Role == sim.App
 }
 
 func (w *World) blame(e *trace.Event, silent string) {

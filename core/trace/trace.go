@@ -33,6 +33,8 @@ type Event struct {
 	Peer    string `json:",omitempty"`
 	Subject string `json:",omitempty"`
 	Reason  Reason `json:",omitempty"`
+	// App says that the actor or the peer is a background client, whose traffic is shown in bulk.
+	App bool `json:",omitempty"`
 
 	Text     string        `json:",omitempty"`
 	Names    []string      `json:",omitempty"`

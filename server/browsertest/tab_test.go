@@ -119,9 +119,13 @@ func eval[T any](p *tab, script string, args ...string) T {
 	for i, arg := range args {
 		quoted[i], _ = json.Marshal(arg)
 	}
-	result, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(script, quoted...), chromedp.EvalAwaitPromise))
-	p.check(err)
-	return result
+	for attempt := 1; ; attempt++ {
+		result, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(script, quoted...), chromedp.EvalAwaitPromise))
+		if err == nil || attempt == 3 || !strings.Contains(err.Error(), "navigated") { // the page may be reloading itself
+			p.check(err)
+			return result
+		}
+	}
 }
 
 // text returns the text of all that a selector finds.

@@ -48,10 +48,10 @@ func (h *Hub) record(e *trace.Event) {
 	defer h.mu.Unlock()
 	h.last++
 	e.ID, e.At = h.last, h.tick()
-	bulk := h.guests.name(e)
+	e.App = h.guests.name(e)
 	h.causes.restore(e)
 	h.ledger.Observe(e)
-	h.journal.add(e, bulk)
+	h.journal.add(e, e.App)
 }
 
 // fill adds the events after an ID, and the guests, to a frame.

@@ -33,7 +33,7 @@ func background(e *trace.Event) bool {
 	case trace.Sent:
 		return why.Heartbeat(e)
 	case trace.Request, trace.Reply, trace.Unreachable:
-		return why.IsApp(e.Actor) || why.IsApp(e.Peer)
+		return e.App
 	}
 	return e.Kind == trace.Output || e.Kind == trace.Replicated
 }

@@ -60,7 +60,7 @@ func (c Context) diagram() *diagram {
 // it has only what led to e or came straight from it.
 func (c Context) exchange(e *trace.Event) (steps []step) {
 	chain := c.events().Chain(c.events().Outcome(e))
-	if why.IsApp(e.Actor) || why.IsApp(e.Peer) {
+	if e.App {
 		chain = chain[:min(len(chain), 4)] // an app's requests all follow from one input
 	}
 	root := chain[len(chain)-1]
@@ -71,7 +71,7 @@ func (c Context) exchange(e *trace.Event) (steps []step) {
 			continue
 		}
 		follows[later.ID] = true
-		copies := later.Kind == trace.Replicated && e.Command != nil && !why.IsApp(e.Peer)
+		copies := later.Kind == trace.Replicated && e.Command != nil && !e.App
 		if s := c.stepOf(later); s.text != "" && (!background(later) && later.Kind != trace.Reported || copies || slices.Contains(chain, later)) {
 			steps = append(steps, s)
 		}

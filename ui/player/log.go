@@ -33,7 +33,7 @@ func tierOf(e *trace.Event) tier {
 	case trace.Replicated:
 		return appTraffic
 	case trace.Request, trace.Reply, trace.Unreachable:
-		if why.IsApp(e.Actor) || why.IsApp(e.Peer) {
+		if e.App {
 			return appTraffic
 		}
 		return terminalTraffic

@@ -56,15 +56,15 @@ func (p *play) enter(line string) { p.emit(trace.Event{Kind: trace.Input, Actor:
 
 // ask is one exchange. The command's arguments are taken for keys, apart from the value of a SET.
 func (p *play) ask(client, to, line string, reason trace.Reason, reply string) *trace.Event {
-	c := &trace.Command{Args: strings.Fields(line)}
+	c, app := &trace.Command{Args: strings.Fields(line)}, strings.HasPrefix(client, "app")
 	for i, key := range c.Args[1:] {
 		if i == 0 || c.Args[0] != "SET" {
 			c.Keys = append(c.Keys, trace.Key{Name: key, Slot: slot.Of(key)})
 		}
 	}
-	request := p.emit(trace.Event{Kind: trace.Request, Actor: client, Peer: to, Command: c})
+	request := p.emit(trace.Event{Kind: trace.Request, Actor: client, Peer: to, Command: c, App: app})
 	words := strings.Fields(reply)
-	return p.emit(trace.Event{Kind: trace.Reply, Cause: request.ID, Actor: to, Peer: client, Command: c, Reason: reason, Text: reply, Subject: words[len(words)-1]})
+	return p.emit(trace.Event{Kind: trace.Reply, Cause: request.ID, Actor: to, Peer: client, Command: c, Reason: reason, Text: reply, Subject: words[len(words)-1], App: app})
 }
 
 // moved sets a key through the first node, which redirects to the owner.

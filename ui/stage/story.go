@@ -110,7 +110,7 @@ func (s *story) request(e *trace.Event) {
 	if s.nodes[e.Actor] {
 		return // MIGRATE and replication have events of their own
 	}
-	if why.IsApp(e.Actor) {
+	if e.App {
 		s.flow(e, e.Actor, e.Peer)
 		return
 	}

@@ -57,9 +57,6 @@ func Heartbeat(e *trace.Event) bool {
 	return e.Kind == trace.Sent && (e.Message.Type == bus.Ping || e.Message.Type == bus.Pong)
 }
 
-// IsApp reports whether an actor is a background app.
-func IsApp(actor string) bool { return strings.HasPrefix(actor, "app") }
-
 // variant names the wording that fits e best, which is mostly its reason.
 func variant(e *trace.Event) string {
 	switch {
