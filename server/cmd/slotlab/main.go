@@ -1,3 +1,5 @@
+//go:build !js
+
 // Command slotlab is a Redis Cluster that you can see inside: it serves the playground, plays
 // scenarios, and runs the same nodes over TCP.
 package main
