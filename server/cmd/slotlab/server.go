@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/slotlab/slotlab/core/clock"
@@ -36,6 +37,9 @@ func serverCommand(args []string) int {
 	for _, remark := range remarks {
 		fmt.Println(remark)
 	}
+	// A node does one thing at a time, so a second thread only fights for its lock: with one, pipelined
+	// requests take about a third less CPU.
+	runtime.GOMAXPROCS(1)
 	signals := stopSignals()
 	spec := tcp.SpecOf(cfg)
 	spec.Stdout = os.Stdout
