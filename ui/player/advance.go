@@ -18,6 +18,8 @@ const (
 	answerStride = 20 * time.Millisecond
 	// stepsPerYield spaces out the collector's turns.
 	stepsPerYield = 16
+	// manySteps fit in one share only if they are quicker than a look at the wall clock is worth.
+	manySteps = 256
 )
 
 // Advance does one frame's work, and reports whether there is more.
@@ -27,7 +29,7 @@ func (p *Player) Advance(elapsed time.Duration) bool {
 	case p.delay > 0:
 		p.delay -= elapsed
 	case p.Seeking():
-		p.guard(p.seek)
+		p.guard(func() { p.seek(elapsed) })
 	case p.playing:
 		p.guard(func() { p.play(elapsed) })
 	case p.awaited != "":
@@ -54,7 +56,7 @@ func (p *Player) guard(work func()) {
 	checkMemory()
 }
 
-func (p *Player) seek() {
+func (p *Player) seek(elapsed time.Duration) {
 	known := p.furthest.lastBeat()
 	found := func() bool { return p.hunting && p.take.lastBeat() > known }
 	if p.run(p.target, seekSlice, found) {
@@ -64,7 +66,9 @@ func (p *Player) seek() {
 		p.target, p.hunting = 0, false
 	}
 	p.take.director.Skip()
-	p.look()
+	if p.sinceLook += elapsed; !p.Seeking() || p.sinceLook >= lookEvery {
+		p.look()
+	}
 }
 
 func (p *Player) play(elapsed time.Duration) {
@@ -132,11 +136,13 @@ func (p *Player) run(limit clock.Time, share time.Duration, stop func() bool) bo
 	}
 }
 
-// spent reports whether a frame's share is used up. It looks after every step, since one request may
-// take as long as many frames, and a click on Stop has to wait for it.
+// spent reports whether a frame's share is used up. At first it looks after every step, since one
+// request may take as long as many frames, and a click on Stop has to wait for it.
 func spent(steps int, began time.Time, share time.Duration) bool {
 	if steps%stepsPerYield == 0 {
 		runtime.Gosched() // on wasm's one thread, the collector works only when it is let
+	} else if steps > manySteps {
+		return false
 	}
 	return time.Since(began) > share
 }

@@ -26,9 +26,10 @@ const (
 
 // marks returns the latest landmarks and the selected beat, oldest first.
 func (t *timeline) marks() (landmarks []stage.Beat, selected *stage.Beat) {
-	for _, b := range slices.Backward(t.Player.Beats()) {
+	beats := t.Player.Beats()
+	for i, b := range slices.Backward(beats) {
 		if b.Event.ID == t.Event {
-			selected = &b
+			selected = &beats[i]
 		}
 		if b.Landmark != "" && len(landmarks) < maxMarks {
 			landmarks = append(landmarks, b)
