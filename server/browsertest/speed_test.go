@@ -172,7 +172,7 @@ func (p *tab) await(condition string) {
 
 // BenchmarkLink opens a link in a page that has just started.
 func BenchmarkLink(b *testing.B) {
-	for _, minutes := range []time.Duration{10, 100} {
+	for _, minutes := range []time.Duration{1, 10} {
 		b.Run(fmt.Sprint(int(minutes), "minutes"), func(b *testing.B) {
 			p := bench(b)
 			opening := p.measure(func() { p.openRun(failoverRun(minutes * time.Minute)) })
