@@ -38,7 +38,7 @@ func serverCommand(args []string) int {
 		fmt.Println(remark)
 	}
 	// A node does one thing at a time, so a second thread only fights for its lock: with one, pipelined
-	// requests take about a third less CPU.
+	// requests take markedly less CPU.
 	runtime.GOMAXPROCS(1)
 	signals := stopSignals()
 	spec := tcp.SpecOf(cfg)
