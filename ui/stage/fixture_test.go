@@ -17,7 +17,7 @@ import (
 	"github.com/slotlab/slotlab/core/view"
 )
 
-// play is a hand-made run: a view, and the events that a director has been fed.
+// play is a made-up run: a view, and the events that a director has been fed.
 type play struct {
 	Director
 	world *view.World
