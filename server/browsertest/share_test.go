@@ -191,6 +191,7 @@ func TestTwoTabsKeepTheirRunsOfflineUnderASubPath(t *testing.T) {
 	first.expect("GET bar", `"12"`)
 
 	first.choose("More", "Saved work")
+	first.waitFor(".saves li", "APPEND bar 3") // the dialog grows, and its buttons move, when the list arrives
 	first.set(".saves input", markup)
 	first.click(".saves button", "Save")
 	first.waitFor(".saves section:first-child li", markup)
