@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/slotlab/slotlab/core/app"
 	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/lab/verb"
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/sim"
 	"github.com/slotlab/slotlab/core/view"
 )
@@ -25,7 +25,7 @@ const (
 	MaxFillBytes = 128 << 20
 )
 
-var appName = regexp.MustCompile(`^\pL[\pL\pN_-]{0,31}$`)
+var appName = lazy.Regexp(`^\pL[\pL\pN_-]{0,31}$`)
 
 // apps is the world's background clients, in the order of their first start.
 type apps []*app.App
@@ -183,7 +183,7 @@ func (w *World) checkAppName(name string) error {
 		return fmt.Errorf("%s is running already; `lab app stop %[1]s` ends it", name)
 	case i >= 0:
 		return nil
-	case !appName.MatchString(name) || w.sim.Actor(name) != nil:
+	case !appName().MatchString(name) || w.sim.Actor(name) != nil:
 		return fmt.Errorf("%q cannot name an app: use letters and digits, and not a terminal's name", name)
 	case len(w.apps) == MaxApps:
 		return fmt.Errorf("the limit is %d apps; a stopped one can be started again by its name", MaxApps)

@@ -2,13 +2,13 @@ package paste
 
 import (
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/shell/lang"
 	"github.com/slotlab/slotlab/core/view"
 )
@@ -29,7 +29,7 @@ type Advice struct {
 	Lines []string
 }
 
-var redisCLIWord = regexp.MustCompile(`(?:redis|valkey)-cli\b`)
+var redisCLIWord = lazy.Regexp(`(?:redis|valkey)-cli\b`)
 
 // Advise recognises the failures that come from a tutorial's assumptions about the world.
 func Advise(command, output string, w *view.World) (Advice, bool) {
@@ -86,7 +86,7 @@ func addPort(command string, w *view.World) (Advice, bool) {
 		return Advice{}, false
 	}
 	// Options given later win, so one that has its own -p keeps it.
-	command = redisCLIWord.ReplaceAllString(command, "$0 "+connectOptions(node))
+	command = redisCLIWord().ReplaceAllString(command, "$0 "+connectOptions(node))
 	advice.Lines = append(advice.Lines, strings.Split(command, "\n")...)
 	return advice, true
 }

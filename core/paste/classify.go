@@ -1,10 +1,10 @@
 package paste
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
@@ -18,13 +18,13 @@ const (
 )
 
 var (
-	shellSyntax = regexp.MustCompile(`^(?:[A-Za-z_]\w*\+?=|for\s+(?:\(\(|\w+\s+in\s)|for\(\(|case\s+["$]|function\s|[\w-]+\s*\(\)\s*(?:\{|$)|` +
+	shellSyntax = lazy.Regexp(`^(?:[A-Za-z_]\w*\+?=|for\s+(?:\(\(|\w+\s+in\s)|for\(\(|case\s+["$]|function\s|[\w-]+\s*\(\)\s*(?:\{|$)|` +
 		`(?:if|while|until)\s+(?:[\[(!:]|(?:true|test|read|sleep|grep|redis-cli)\b)|\(\s*(?:cd|redis-\w+|echo|sleep|for)\s|\{\s|\[\[?\s+[-!"$]|` +
 		`(?:declare|let|readonly)\s|\.{1,2}/[\w.]|\$\{?\w+\}?(?:/\S+)?\s+\S)`)
-	shellOperator = regexp.MustCompile("[|<>$;`&]")
-	quotedText    = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'`)
+	shellOperator = lazy.Regexp("[|<>$;`&]")
+	quotedText    = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'[^']*'`)
 	smallWords    = strings.Fields("the a an to of is are was be will can for in into on at and or with from that this it its you your we our each all as by")
-	sentenceEnd   = regexp.MustCompile(`[\pL)](?:[.:?!]|\.\.\.)$|[。：，]`)
+	sentenceEnd   = lazy.Regexp(`[\pL)](?:[.:?!]|\.\.\.)$|[。：，]`)
 	// cliWords are for redis-cli itself.
 	cliWords = strings.Fields("exit quit help clear connect")
 	// rootPrograms are unlikely to open a comment.
@@ -41,7 +41,7 @@ func (r *reader) destinationOf(s style, command string) destination {
 	program := programName(words[0])
 	_, lacking := lang.Substitute(program)
 	isRedis := r.at.IsRedisCommand(words[0]) || slices.Contains(cliWords, strings.ToLower(words[0]))
-	isShell := lacking || r.defined[program] && !isRedis || lang.IsProgram(program) || program == "time" || shellSyntax.MatchString(command)
+	isShell := lacking || r.defined[program] && !isRedis || lang.IsProgram(program) || program == "time" || shellSyntax().MatchString(command)
 	switch {
 	case s == hashPrompt:
 		return r.afterHash(program, words)
@@ -67,7 +67,7 @@ func (r *reader) afterHash(program string, words []string) destination {
 	return toShell
 }
 
-var versionOrAddress = regexp.MustCompile(`^(?:v?\d+\.\d|\*:|\d+$)`)
+var versionOrAddress = lazy.Regexp(`^(?:v?\d+\.\d|\*:|\d+$)`)
 
 // mayBeCommand rules out output, prose and configuration.
 func (r *reader) mayBeCommand(s style, program string, words []string) bool {
@@ -75,7 +75,7 @@ func (r *reader) mayBeCommand(s style, program string, words []string) bool {
 		return true
 	}
 	if slices.Contains([]string{lang.RedisCLI, lang.RedisServer, lang.Lab}, program) {
-		return !readsAsProse(words) && (len(words) == 1 || !versionOrAddress.MatchString(words[1]))
+		return !readsAsProse(words) && (len(words) == 1 || !versionOrAddress().MatchString(words[1]))
 	}
 	if s == noPrompt && r.showsOutput || r.inConfig && r.at.IsRedisCommand(words[0]) && words[0] == strings.ToLower(words[0]) {
 		return false
@@ -95,13 +95,13 @@ func (r *reader) either(s style, words []string, command string) destination {
 		return toRedis
 	case name == "watch" && !hasOptions(words) && s != shellPrompt:
 		return toRedis
-	case s == shellPrompt || !r.session.open || shellOperator.MatchString(unquoted(command)):
+	case s == shellPrompt || !r.session.open || shellOperator().MatchString(unquoted(command)):
 		return toShell
 	}
 	return toRedis
 }
 
-func unquoted(command string) string { return quotedText.ReplaceAllString(command, "''") }
+func unquoted(command string) string { return quotedText().ReplaceAllString(command, "''") }
 
 func hasOptions(words []string) bool {
 	return slices.ContainsFunc(words[1:], func(w string) bool { return len(w) > 1 && w[0] == '-' })
@@ -120,11 +120,11 @@ func countSmallWords(words []string) (n int) {
 func readsAsProse(words []string) bool {
 	const enough = 30
 	text := unquoted(strings.Join(words, " "))
-	if hasOptions(words) || shellOperator.MatchString(text) || shellSyntax.MatchString(text) {
+	if hasOptions(words) || shellOperator().MatchString(text) || shellSyntax().MatchString(text) {
 		return false
 	}
 	small, capitalised := countSmallWords(words[:min(len(words), enough)]), words[0] != strings.ToLower(words[0])
-	return small >= 2 || small == 1 && capitalised && len(words) > 3 || (small == 1 || capitalised) && sentenceEnd.MatchString(text)
+	return small >= 2 || small == 1 && capitalised && len(words) > 3 || (small == 1 || capitalised) && sentenceEnd().MatchString(text)
 }
 
 func withoutSudo(command string) string {

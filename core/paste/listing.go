@@ -3,13 +3,13 @@ package paste
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/cluster"
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // ReadListing finds CLUSTER NODES output or a nodes.conf in pasted text. In the listing that it
@@ -52,27 +52,27 @@ type nodeView struct {
 const flagList = `(?:(?:myself|master|slave|primary|replica|fail\??|handshake|noaddr|nofailover|noflags),?)+`
 
 var (
-	wholeID    = regexp.MustCompile(`\b[\da-f]{40}\b`)
-	entryStart = regexp.MustCompile(`(?i)^\s*(?:[\da-f]{40}\s+\S*:|\S+\s+\S+\s+` + flagList + `\s+\S+\s+\d+\s)`)
+	wholeID    = lazy.Regexp(`\b[\da-f]{40}\b`)
+	entryStart = lazy.Regexp(`(?i)^\s*(?:[\da-f]{40}\s+\S*:|\S+\s+\S+\s+` + flagList + `\s+\S+\s+\d+\s)`)
 	// innerStart finds entries that do not begin their line: line ends were lost, or a log put a prefix there.
-	innerStart  = regexp.MustCompile(`(?i)[\da-f]{40}\s+\S*:\d\S*\s+` + flagList + `\s`)
-	quoteMarks  = regexp.MustCompile(`^\s*(?:(?:>|&gt;) ?)+`)
+	innerStart  = lazy.Regexp(`(?i)[\da-f]{40}\s+\S*:\d\S*\s+` + flagList + `\s`)
+	quoteMarks  = lazy.Regexp(`^\s*(?:(?:>|&gt;) ?)+`)
 	decorations = strings.NewReplacer(`\r`, "", `\n`, "\n", `"`, "", "“", "", "”", "", "`", "", "&gt;", ">", "&lt;", "<", "&nbsp;", " ",
 		"\u00a0", " ", "\u3000", " ", "\u200b", "", "\ufeff", "", "–", "-", "—", "-", "‑", "-")
-	slotText = regexp.MustCompile(`(?i)^[\da-f\s\[\]<>-]*[\d\]][\da-f\s\[\]<>-]*$`)
-	ellipsis = regexp.MustCompile(`^\s*[\[(]?(?:\.{3,}|…+)`)
+	slotText = lazy.Regexp(`(?i)^[\da-f\s\[\]<>-]*[\d\]][\da-f\s\[\]<>-]*$`)
+	ellipsis = lazy.Regexp(`^\s*[\[(]?(?:\.{3,}|…+)`)
 )
 
-func startsEntry(text string) bool { return entryStart.MatchString(text) }
+func startsEntry(text string) bool { return entryStart().MatchString(text) }
 
 // unwrapQuotes removes what redis-cli, Markdown and web pages put around a listing, and blank lines.
 func unwrapQuotes(lines []line) (plain []line) {
 	for _, l := range lines {
-		if fence.MatchString(l.text) {
+		if fence().MatchString(l.text) {
 			continue
 		}
-		for text := range strings.SplitSeq(decorations.Replace(quoteMarks.ReplaceAllString(l.text, "")), "\n") {
-			starts := innerStart.FindAllStringIndex(text, -1)
+		for text := range strings.SplitSeq(decorations.Replace(quoteMarks().ReplaceAllString(l.text, "")), "\n") {
+			starts := innerStart().FindAllStringIndex(text, -1)
 			if len(starts) > 0 && strings.TrimSpace(text[:starts[0][0]]) != "" || len(starts) > 1 {
 				for i, start := range starts {
 					end := len(text)
@@ -93,7 +93,7 @@ func (l *listingReader) read(lines []line) error {
 	for _, each := range lines {
 		if startsEntry(each.text) {
 			l.width = max(l.width, len(strings.TrimSpace(each.text)))
-			l.wholeIDs = append(l.wholeIDs, wholeID.FindString(strings.ToLower(strings.Fields(each.text)[0])))
+			l.wholeIDs = append(l.wholeIDs, wholeID().FindString(strings.ToLower(strings.Fields(each.text)[0])))
 		}
 	}
 	for len(lines) > 0 {
@@ -103,7 +103,7 @@ func (l *listingReader) read(lines []line) error {
 			taken, err = l.readEntry(lines)
 		case len(l.views) > 0 && words[0] == "vars":
 			err = l.readVars(words)
-		case len(l.views) > 0 && ellipsis.MatchString(first.text):
+		case len(l.views) > 0 && ellipsis().MatchString(first.text):
 			l.notes.once(CutShort, first.number, "", "")
 		case slices.Contains(words, "connected") && len(words) > 5 && strings.Contains(first.text, " 0 "):
 			err = errors.New("this looks like a node's line, but does not start with its ID, address and flags")
@@ -126,21 +126,21 @@ func (l *listingReader) readVars(words []string) error {
 	return nil
 }
 
-var linkState = regexp.MustCompile(`(?i)connected`)
+var linkState = lazy.Regexp(`(?i)connected`)
 
 // readEntry reads the node that starts at the first line, and returns how many lines it takes.
 func (l *listingReader) readEntry(lines []line) (taken int, err error) {
-	margin := indentation.FindString(lines[0].text)
+	margin := indentation().FindString(lines[0].text)
 	var pieces []string
 	width := l.width
 	for whole := false; len(pieces) < len(lines); {
 		text := lines[len(pieces)].text
-		if len(pieces) > 0 && (startsEntry(text) || whole && !slotText.MatchString(text) || !whole && len(pieces) > 8) {
+		if len(pieces) > 0 && (startsEntry(text) || whole && !slotText().MatchString(text) || !whole && len(pieces) > 8) {
 			break
 		}
 		pieces = append(pieces, strings.TrimRight(withoutMargin(text, margin), " \t"))
 		width = max(width, len(pieces[len(pieces)-1]))
-		whole = whole || linkState.MatchString(strings.Join(pieces, ""))
+		whole = whole || linkState().MatchString(strings.Join(pieces, ""))
 	}
 	number := lines[0].number
 	e, err := l.parseEntry(rejoin(pieces, width), number)
@@ -169,18 +169,18 @@ func rejoin(pieces []string, width int) string {
 
 var (
 	valkeyRoles = strings.NewReplacer("primary", "master", "replica", "slave")
-	addressPort = regexp.MustCompile(`:\d+(?:[@,]|$)`)
+	addressPort = lazy.Regexp(`:\d+(?:[@,]|$)`)
 )
 
 func (l *listingReader) parseEntry(text string, number int) (cluster.Entry, error) {
 	fields := strings.Fields(strings.ToLower(text))
-	if len(fields) > 8 && ellipsis.MatchString(fields[len(fields)-1]) {
+	if len(fields) > 8 && ellipsis().MatchString(fields[len(fields)-1]) {
 		l.notes.once(CutShort, number, "", "")
 		fields = fields[:len(fields)-1]
 	}
 	if len(fields) >= 8 {
 		fields[0], fields[2] = l.wholeIDFor(fields[0], number), valkeyRoles.Replace(fields[2])
-		if !addressPort.MatchString(fields[1]) {
+		if !addressPort().MatchString(fields[1]) {
 			fields[1] = "<" + strings.NewReplacer(",", "", "@", "").Replace(fields[1]) + ">:6379"
 		}
 		if fields[3] != "-" {

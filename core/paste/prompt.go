@@ -1,8 +1,9 @@
 package paste
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // style is what a prompt says about the text after it.
@@ -35,10 +36,10 @@ const (
 )
 
 var (
-	indentation  = regexp.MustCompile(`^[\s\p{Zs}]*`)
-	redisPrompts = regexp.MustCompile(`(?i)^` + blank + `*(?:(?:(?:redis|valkey) )?(\[[\da-f:.]+\]:\d+|[\w.:-]+:\d+)|redis|valkey|redis-cli|not connected)` +
+	indentation  = lazy.Regexp(`^[\s\p{Zs}]*`)
+	redisPrompts = lazy.Regexp(`(?i)^` + blank + `*(?:(?:(?:redis|valkey) )?(\[[\da-f:.]+\]:\d+|[\w.:-]+:\d+)|redis|valkey|redis-cli|not connected)` +
 		`(?:\[\d+\]|\(TX\)|\(subscribed mode\))*` + greater + blank + `*`)
-	shellPrompts = regexp.MustCompile(`^` + blank + `*(?:\([\w.-]+\) )?(?:` + strings.Join([]string{
+	shellPrompts = lazy.Regexp(`^` + blank + `*(?:\([\w.-]+\) )?(?:` + strings.Join([]string{
 		`\[[^\]@]+@[^\]]+\] ?[#$%]`,                            // [root@host dir]#
 		`(?:[\w.-]+|I have no name!)@[\w.-]+[: ][^#$%]*[#$%]`,  // user@host:~/dir$
 		`[\w.-]+:[^\s:]* [\w.-]+\$`,                            // Mac:dir user$
@@ -48,9 +49,9 @@ var (
 		`➜ +\S+ +(?:git:\(\S+\) (?:✗ )?)?`,                     // oh-my-zsh
 		`[$%❯λ](?:` + blank + `|$)`,
 	}, "|") + `)` + blank + `*`)
-	gluedDollar = regexp.MustCompile(`^(\s*\$)(?:\./|(?:redis|valkey)-)`)
-	barePrompts = regexp.MustCompile(`^` + blank + `*` + greater + `(?:` + blank + `|$)`)
-	hashPrompts = regexp.MustCompile(`^` + blank + `*#` + blank + `*`)
+	gluedDollar = lazy.Regexp(`^(\s*\$)(?:\./|(?:redis|valkey)-)`)
+	barePrompts = lazy.Regexp(`^` + blank + `*` + greater + `(?:` + blank + `|$)`)
+	hashPrompts = lazy.Regexp(`^` + blank + `*#` + blank + `*`)
 )
 
 // cutPrompt finds the prompt, if there is one, that a line starts with.
@@ -60,24 +61,24 @@ func cutPrompt(text string) prompted {
 	cut := func(s style, prompt string) prompted {
 		return prompted{style: s, prompt: prompt, command: text[len(prompt):]}
 	}
-	if m := redisPrompts.FindStringSubmatch(head); m != nil {
+	if m := redisPrompts().FindStringSubmatch(head); m != nil {
 		p := cut(redisPrompt, m[0])
 		p.address = m[1]
 		return p
 	}
-	if prompt := shellPrompts.FindString(head); prompt != "" {
+	if prompt := shellPrompts().FindString(head); prompt != "" {
 		return cut(shellPrompt, prompt)
 	}
-	if m := gluedDollar.FindStringSubmatch(head); m != nil {
+	if m := gluedDollar().FindStringSubmatch(head); m != nil {
 		return cut(shellPrompt, m[1])
 	}
-	if prompt := hashPrompts.FindString(head); prompt != "" {
+	if prompt := hashPrompts().FindString(head); prompt != "" {
 		return cut(hashPrompt, prompt)
 	}
-	if prompt := barePrompts.FindString(head); prompt != "" {
+	if prompt := barePrompts().FindString(head); prompt != "" {
 		return cut(barePrompt, prompt)
 	}
-	return cut(noPrompt, indentation.FindString(head))
+	return cut(noPrompt, indentation().FindString(head))
 }
 
 // takeApart is cutPrompt for a line that may also be quoted, or set as inline code.

@@ -1,10 +1,10 @@
 package paste
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
@@ -120,8 +120,8 @@ func (r *reader) readLine(text string) {
 }
 
 var (
-	configLine = regexp.MustCompile(`(?i)^(?:port \d+|bind [\d.:*]|(?:cluster-[a-z-]+|daemonize|appendonly|protected-mode|pidfile|logfile|dir|requirepass|masterauth) \S+$)`)
-	outputLine = regexp.MustCompile(`^(?:yes$|OK$|PONG$|QUEUED$|\(\w+\)|\(empty |\d+[)#] |"|-> |>>> |\[\w+\] |[MS]: |\w+:\S*$|\d+$|\d+:[MSC] )`)
+	configLine = lazy.Regexp(`(?i)^(?:port \d+|bind [\d.:*]|(?:cluster-[a-z-]+|daemonize|appendonly|protected-mode|pidfile|logfile|dir|requirepass|masterauth) \S+$)`)
+	outputLine = lazy.Regexp(`^(?:yes$|OK$|PONG$|QUEUED$|\(\w+\)|\(empty |\d+[)#] |"|-> |>>> |\[\w+\] |[MS]: |\w+:\S*$|\d+$|\d+:[MSC] )`)
 )
 
 // passOver leaves a line out, and learns from it what it can.
@@ -129,11 +129,11 @@ func (r *reader) passOver(text string) {
 	r.session.observe(text)
 	r.observeAnswer(text)
 	switch {
-	case r.showsOutput || outputLine.MatchString(text):
+	case r.showsOutput || outputLine().MatchString(text):
 		r.notes.once(Output, r.number, text, "")
 	case startsEntry(text):
 		r.notes.once(NodesListing, r.number, "", "lab import")
-	case r.inConfig || configLine.MatchString(text):
+	case r.inConfig || configLine().MatchString(text):
 		r.inConfig = true
 		r.notes.once(Config, r.number, "", "cat > redis.conf <<EOF")
 	case !r.skipping:
@@ -159,7 +159,7 @@ func (r *reader) readRedisCommand(p prompted) {
 	r.out = append(r.out, command)
 	if strings.EqualFold(command, "monitor") {
 		r.await(Stopped)
-	} else if meets.MatchString(command) {
+	} else if meets().MatchString(command) {
 		r.unsettled = &pending{Rewritten, len(r.out) - 1, r.number}
 	}
 }

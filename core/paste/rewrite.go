@@ -2,10 +2,10 @@ package paste
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
@@ -41,14 +41,14 @@ func plainProgram(command string) string {
 }
 
 var (
-	shellWord   = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|'[^']*'|\S)+`)
+	shellWord   = lazy.Regexp(`(?:"(?:[^"\\]|\\.)*"|'[^']*'|\S)+`)
 	tribOptions = strings.Fields("--replicas --from --to --slots --timeout --pipeline --weight --threshold --master-id")
 )
 
 // fromTrib gives the modern form of a redis-trib.rb command, whose options come first and lack "cluster-".
 func fromTrib(args string) []string {
 	var operands, options []string
-	words := shellWord.FindAllString(args, -1)
+	words := shellWord().FindAllString(args, -1)
 	for len(words) > 0 && !strings.ContainsAny(words[0][:1], "|<>;&") {
 		word := words[0]
 		words = words[1:]
@@ -65,15 +65,15 @@ func fromTrib(args string) []string {
 }
 
 var (
-	redisImage     = regexp.MustCompile(`^(?:[\w.-]+/)*(?:redis|valkey)(?::[\w.-]+)?$`)
-	containerName  = regexp.MustCompile(`^\w[\w.-]*$`)
+	redisImage     = lazy.Regexp(`^(?:[\w.-]+/)*(?:redis|valkey)(?::[\w.-]+)?$`)
+	containerName  = lazy.Regexp(`^\w[\w.-]*$`)
 	containerVerbs = map[string]string{"stop": "crash", "kill": "crash", "start": "start", "restart": "restart", "pause": "pause", "unpause": "resume"}
 )
 
 // fromContainer takes a Redis program out of its container, which becomes a folder. It returns nil
 // for what has no counterpart here.
 func (r *reader) fromContainer(args string) []string {
-	words := shellWord.FindAllString(args, -1)
+	words := shellWord().FindAllString(args, -1)
 	switch {
 	case len(words) < 2:
 		return nil
@@ -109,7 +109,7 @@ func (r *reader) fromRun(words []string) []string {
 	}
 	image := -1
 	for i := 1; i < len(words) && image < 0; i++ {
-		if redisImage.MatchString(words[i]) && !slices.Contains([]string{"--name", "--net", "--network"}, words[i-1]) {
+		if redisImage().MatchString(words[i]) && !slices.Contains([]string{"--name", "--net", "--network"}, words[i-1]) {
 			image = i
 		}
 	}
@@ -123,7 +123,7 @@ func (r *reader) fromRun(words []string) []string {
 		args = append(args, "--port", port)
 	}
 	name := cmp.Or(valueOf(words[:image], "--name"), port)
-	if !containerName.MatchString(name) {
+	if !containerName().MatchString(name) {
 		return nil
 	}
 	r.containers[name] = port

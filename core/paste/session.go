@@ -2,11 +2,11 @@ package paste
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/client"
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
@@ -35,11 +35,11 @@ func newSession(showing prompted, text string) session {
 	}
 }
 
-var redirected = regexp.MustCompile(`^-> Redirected to slot \[\d+\] located at (\S+)`)
+var redirected = lazy.Regexp(`^-> Redirected to slot \[\d+\] located at (\S+)`)
 
 // observe learns from the paste's output what became of the connection.
 func (s *session) observe(output string) {
-	if m := redirected.FindStringSubmatch(output); m != nil {
+	if m := redirected().FindStringSubmatch(output); m != nil {
 		s.shown = m[1]
 	}
 	if strings.HasPrefix(output, "^C") && s.open {
@@ -128,15 +128,15 @@ func (r *reader) emitShell(lines []string) {
 
 // simpleCommand returns the words of a command that has no pipe, redirection or second part.
 func simpleCommand(command string) (words []string, ok bool) {
-	bare := substitution.ReplaceAllString(unquoted(command), "x")
+	bare := substitution().ReplaceAllString(unquoted(command), "x")
 	return strings.Fields(bare), bare != "" && !strings.ContainsAny(bare, "|<>;&\n")
 }
 
 var (
-	substitution = regexp.MustCompile(`\$\([^()]*\)`)
-	endless      = regexp.MustCompile(`(?i) (?:monitor$|[ps]?subscribe )`)
+	substitution = lazy.Regexp(`\$\([^()]*\)`)
+	endless      = lazy.Regexp(`(?i) (?:monitor$|[ps]?subscribe )`)
 	// interactive matches the arguments of a redis-cli that has no command, and so shows its prompt.
-	interactive = regexp.MustCompile(`^(?: -[c23e]| --(?:raw|no-raw|csv|json|no-auth-warning|tls|insecure)| -[hpanu] \S+| --(?:user|pass|cacert|cert|key) \S+)*$`)
+	interactive = lazy.Regexp(`^(?: -[c23e]| --(?:raw|no-raw|csv|json|no-auth-warning|tls|insecure)| -[hpanu] \S+| --(?:user|pass|cacert|cert|key) \S+)*$`)
 )
 
 // pending is a command that would keep the next lines from running, or take them for answers.
@@ -152,7 +152,7 @@ func (r *reader) await(kind Kind) { r.pending = &pending{kind, len(r.out) - 1, r
 func (r *reader) expect(words []string) {
 	args := strings.Join(append([]string{""}, words[1:]...), " ")
 	has := func(text string) bool { return strings.Contains(args+" ", " "+text+" ") }
-	if words[0] == lang.RedisCLI && reshapes.MatchString(args) {
+	if words[0] == lang.RedisCLI && reshapes().MatchString(args) {
 		r.unsettled = &pending{Rewritten, len(r.out) - 1, r.number}
 	}
 	switch {
@@ -161,9 +161,9 @@ func (r *reader) expect(words []string) {
 	case words[0] == "tail" && has("-f"):
 		r.await(Stopped)
 	case words[0] != lang.RedisCLI:
-	case has("-r -1") || endless.MatchString(args):
+	case has("-r -1") || endless().MatchString(args):
 		r.await(Stopped)
-	case interactive.MatchString(args):
+	case interactive().MatchString(args):
 		r.session = session{open: true, follows: has("-c"), started: r.session.started}
 	case has("--cluster reshard") && (!has("--cluster-from") || !has("--cluster-to") || !has("--cluster-slots")):
 		r.await(Stopped)
@@ -192,17 +192,17 @@ func (r *reader) settlePending(next string) {
 }
 
 var (
-	reshapes = regexp.MustCompile(`(?i) (?:--cluster (?:create|add-node)|cluster (?:meet|failover))\b`)
+	reshapes = lazy.Regexp(`(?i) (?:--cluster (?:create|add-node)|cluster (?:meet|failover))\b`)
 	// meets matches at redis-cli's prompt.
-	meets = regexp.MustCompile(`(?i)^cluster\s+meet\b`)
+	meets = lazy.Regexp(`(?i)^cluster\s+meet\b`)
 )
 
 // letSettle adds the pause that a person makes without noticing, in which gossip spreads the news.
 func (r *reader) letSettle(next string) {
 	const pause, pauseAtPrompt = " && sleep 5", "lab wait joined --timeout 5s"
 	switch p := r.unsettled; {
-	case p == nil || reshapes.MatchString(next) || meets.MatchString(next):
-	case meets.MatchString(r.out[p.at]):
+	case p == nil || reshapes().MatchString(next) || meets().MatchString(next):
+	case meets().MatchString(r.out[p.at]):
 		r.out = append(r.out, pauseAtPrompt)
 		r.notes.add(Rewritten, p.line, "CLUSTER MEET", "CLUSTER MEET …; "+pauseAtPrompt)
 	default:
@@ -212,12 +212,12 @@ func (r *reader) letSettle(next string) {
 	r.unsettled = nil
 }
 
-var shownAnswer = regexp.MustCompile(`(?i)(?:^|\(type 'yes' to accept\):|\(yes/no\)\?)\s*(yes|no)$`)
+var shownAnswer = lazy.Regexp(`(?i)(?:^|\(type 'yes' to accept\):|\(yes/no\)\?)\s*(yes|no)$`)
 
 // observeAnswer gives the answer that the paste shows. It is not entered as a line of its own, which
 // would be taken for a command if the question never came.
 func (r *reader) observeAnswer(output string) {
-	if m := shownAnswer.FindStringSubmatch(output); m != nil && r.pending != nil && r.pending.kind == Answered {
+	if m := shownAnswer().FindStringSubmatch(output); m != nil && r.pending != nil && r.pending.kind == Answered {
 		if strings.EqualFold(m[1], "yes") {
 			r.settlePending("")
 		} else {

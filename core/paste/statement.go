@@ -1,19 +1,19 @@
 package paste
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
 var (
-	continuationMark = regexp.MustCompile("(?:\\\\| \\^| `)$")
+	continuationMark = lazy.Regexp("(?:\\\\| \\^| `)$")
 	// wrappedArguments is the rest of a --cluster command whose backslash was lost.
-	wrappedArguments = regexp.MustCompile(`^\s*(?:(?:[\w.-]+\.[\w-]+:\d+|--(?:cluster-[a-z-]+|replicas)(?: [\w.:,=-]+)?)\s*)+\\?$`)
-	hereDocument     = regexp.MustCompile(`(?:^|[^<])<<-?\s*["'\\]?([A-Za-z_]\w*)`)
-	arithmetic       = regexp.MustCompile(`\(\(.*?\)\)`)
-	redirectionAlone = regexp.MustCompile(`^[\w./$-]+(?:\s+2>&1)?\s*&?$`)
+	wrappedArguments = lazy.Regexp(`^\s*(?:(?:[\w.-]+\.[\w-]+:\d+|--(?:cluster-[a-z-]+|replicas)(?: [\w.:,=-]+)?)\s*)+\\?$`)
+	hereDocument     = lazy.Regexp(`(?:^|[^<])<<-?\s*["'\\]?([A-Za-z_]\w*)`)
+	arithmetic       = lazy.Regexp(`\(\(.*?\)\)`)
+	redirectionAlone = lazy.Regexp(`^[\w./$-]+(?:\s+2>&1)?\s*&?$`)
 )
 
 // joined tidies a line, and adds to it the lines that continue it.
@@ -22,9 +22,9 @@ func (r *reader) joined(t *tidier, text string, first style) string {
 	managing := !t.redis && (strings.Contains(part, "--cluster ") || strings.Contains(part, "redis-trib"))
 	var parts []string
 	for t.quote == 0 {
-		mark := continuationMark.FindString(part[max(len(part)-2, 0):])
+		mark := continuationMark().FindString(part[max(len(part)-2, 0):])
 		next, blanks := r.upcoming()
-		if mark == "" && (!managing || !wrappedArguments.MatchString(next)) {
+		if mark == "" && (!managing || !wrappedArguments().MatchString(next)) {
 			break
 		}
 		if part = strings.TrimRight(strings.TrimSuffix(part, mark), " \t"); next == "" || cutPrompt(next).definite() {
@@ -42,7 +42,7 @@ func (r *reader) joined(t *tidier, text string, first style) string {
 // withoutMorePrompt removes the "> " from a command's later line, unless it must be a redirection.
 func withoutMorePrompt(text string, first style) string {
 	p := cutPrompt(text)
-	if p.style == barePrompt && (first != noPrompt || !redirectionAlone.MatchString(p.command)) {
+	if p.style == barePrompt && (first != noPrompt || !redirectionAlone().MatchString(p.command)) {
 		return p.command
 	}
 	return text
@@ -98,7 +98,7 @@ func (s *statement) addCode(text string) string {
 		text = strings.TrimLeft(text, " \t")
 	}
 	if strings.Contains(text, "<<") && strings.Contains(unquoted(text), "<<") {
-		for _, m := range hereDocument.FindAllStringSubmatch(arithmetic.ReplaceAllString(text, ""), -1) {
+		for _, m := range hereDocument().FindAllStringSubmatch(arithmetic().ReplaceAllString(text, ""), -1) {
 			s.delimiters = append(s.delimiters, m[1])
 		}
 	}
@@ -111,7 +111,7 @@ func (s *statement) addBody(text string) string {
 	if s.first.style == noPrompt {
 		text = withoutMargin(text, s.first.prompt)
 	} else {
-		text = withoutMorePrompt(withoutMargin(text, indentation.FindString(s.first.prompt)), s.first.style)
+		text = withoutMorePrompt(withoutMargin(text, indentation().FindString(s.first.prompt)), s.first.style)
 	}
 	if strings.TrimSpace(text) == s.delimiters[0] {
 		text, s.delimiters = s.delimiters[0], s.delimiters[1:]
@@ -121,15 +121,15 @@ func (s *statement) addBody(text string) string {
 }
 
 var (
-	definition   = regexp.MustCompile(`\b(\w+)\+?=|\b(?:for|read(?: -r)?|function) +(\w+)|([\w-]+) *\(\)`)
-	variable     = regexp.MustCompile(`\$(?:([A-Z][A-Z\d_]+)\b|\{([A-Z][A-Z\d_]+)\})`)
-	singleQuoted = regexp.MustCompile(`'[^']*'`)
+	definition   = lazy.Regexp(`\b(\w+)\+?=|\b(?:for|read(?: -r)?|function) +(\w+)|([\w-]+) *\(\)`)
+	variable     = lazy.Regexp(`\$(?:([A-Z][A-Z\d_]+)\b|\{([A-Z][A-Z\d_]+)\})`)
+	singleQuoted = lazy.Regexp(`'[^']*'`)
 )
 
 // definedNames returns the variables and functions that the text sets.
 func definedNames(text string) map[string]bool {
 	names := map[string]bool{"HOME": true, "PWD": true, "PATH": true, "USER": true, "RANDOM": true}
-	for _, m := range definition.FindAllStringSubmatch(text, -1) {
+	for _, m := range definition().FindAllStringSubmatch(text, -1) {
 		names[m[1]+m[2]+m[3]] = true
 	}
 	return names
@@ -137,7 +137,7 @@ func definedNames(text string) map[string]bool {
 
 // checkVariables looks only at names in capitals, which tutorials expect the reader to have set.
 func (r *reader) checkVariables(code string) {
-	for _, m := range variable.FindAllStringSubmatch(singleQuoted.ReplaceAllString(code, ""), -1) {
+	for _, m := range variable().FindAllStringSubmatch(singleQuoted().ReplaceAllString(code, ""), -1) {
 		if name := m[1] + m[2]; !r.defined[name] {
 			r.note(UnsetVariable, "$"+name, "")
 		}

@@ -2,10 +2,11 @@ package paste
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // MaxBytes and MaxLines bound a paste.
@@ -23,7 +24,7 @@ type line struct {
 var (
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	// colourCode is left in the text by a terminal's log.
-	colourCode = regexp.MustCompile("\x1b\\[[\\d;?]*[A-Za-z]")
+	colourCode = lazy.Regexp("\x1b\\[[\\d;?]*[A-Za-z]")
 )
 
 // splitLines returns the lines of text, or the note that refuses it.
@@ -34,7 +35,7 @@ func splitLines(text string) ([]line, *Note) {
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 		return nil, &Note{Kind: NotText}
 	}
-	text = colourCode.ReplaceAllString(strings.TrimPrefix(text, "\ufeff"), "")
+	text = colourCode().ReplaceAllString(strings.TrimPrefix(text, "\ufeff"), "")
 	var lines []line
 	for text := range strings.Lines(lineEnds.Replace(text)) {
 		if len(lines) == MaxLines {
@@ -45,7 +46,7 @@ func splitLines(text string) ([]line, *Note) {
 	return lines, nil
 }
 
-var fence = regexp.MustCompile("^([ \t>]*)(?:```+|~~~+)[^`]*$")
+var fence = lazy.Regexp("^([ \t>]*)(?:```+|~~~+)[^`]*$")
 
 // codeBlocks returns what is inside Markdown's fences, less the indentation or > marks of the fence.
 // Text that has none is one block.
@@ -54,7 +55,7 @@ func codeBlocks(lines []line) [][]line {
 	var block []line
 	inside, margin := false, ""
 	for _, l := range lines {
-		mark := fence.FindStringSubmatch(l.text)
+		mark := fence().FindStringSubmatch(l.text)
 		if mark == nil {
 			block = append(block, line{l.number, withoutMargin(l.text, margin)})
 			continue

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // tidier undoes what word processors and web pages do to a command, and drops its remark. It leaves
@@ -87,17 +89,17 @@ const invisibles = "\u200b\u200e\u200f\u2060\ufeff\u00ad"
 
 // A remark in redis-cli must be set apart, because #ff0000 and a final # are data.
 var (
-	shellRemark = regexp.MustCompile(`^(?:#|//(?:\s|[^\x00-\x7f])|<--|←)`)
-	redisRemark = regexp.MustCompile(`^(?:(?:#+|//|=>)[\s\p{Zs}]+\S|<--|←)`)
+	shellRemark = lazy.Regexp(`^(?:#|//(?:\s|[^\x00-\x7f])|<--|←)`)
+	redisRemark = lazy.Regexp(`^(?:(?:#+|//|=>)[\s\p{Zs}]+\S|<--|←)`)
 	// foreignRemark is in a script that has no spaces, such as Chinese.
-	foreignRemark = regexp.MustCompile(`^(?:#+|//)[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]`)
+	foreignRemark = lazy.Regexp(`^(?:#+|//)[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]`)
 )
 
 func (t *tidier) remark() bool {
 	if !t.atWordStart() || strings.IndexByte("#/<=\xe2", t.rest[0]) < 0 {
 		return false
 	}
-	found := t.redis && t.atRedisRemark() || !t.redis && shellRemark.MatchString(t.rest)
+	found := t.redis && t.atRedisRemark() || !t.redis && shellRemark().MatchString(t.rest)
 	if found {
 		t.repair(Remark, t.rest, "")
 	}
@@ -111,7 +113,7 @@ func (t *tidier) atRedisRemark() bool {
 	// SORT has the pattern "GET #", and the first argument is a key, whatever it looks like.
 	afterGet := bytes.EqualFold(t.out[max(len(t.out)-5, 0):], []byte(" get "))
 	isKey := bytes.IndexByte(t.out, ' ') == len(t.out)-1
-	return redisRemark.MatchString(t.rest) && !afterGet || foreignRemark.MatchString(t.rest) && !isKey
+	return redisRemark().MatchString(t.rest) && !afterGet || foreignRemark().MatchString(t.rest) && !isKey
 }
 
 // backslash mends one that has a space after it. It is left over from a line end that was lost, or
@@ -136,18 +138,18 @@ func (t *tidier) backslash() bool {
 }
 
 var (
-	entities     = regexp.MustCompile(`^&(?:gt|lt|amp|nbsp|quot|apos|#\d{2,5}|#x[\da-fA-F]{2,4});`)
-	entityQuotes = regexp.MustCompile(`^(?:&quot;|&#0?34;).*?(?:&quot;|&#0?34;)|^(?:&apos;|&#0?39;|&#x27;).*?(?:&apos;|&#0?39;|&#x27;)`)
+	entities     = lazy.Regexp(`^&(?:gt|lt|amp|nbsp|quot|apos|#\d{2,5}|#x[\da-fA-F]{2,4});`)
+	entityQuotes = lazy.Regexp(`^(?:&quot;|&#0?34;).*?(?:&quot;|&#0?34;)|^(?:&apos;|&#0?39;|&#x27;).*?(?:&apos;|&#0?39;|&#x27;)`)
 )
 
 var (
 	namedEntities  = strings.NewReplacer("&gt;", ">", "&lt;", "<", "&amp;", "&", "&nbsp;", " ", "&quot;", `"`, "&apos;", "'")
-	numberedEntity = regexp.MustCompile(`&#(?:\d{2,5}|x[\da-fA-F]{2,4});`)
+	numberedEntity = lazy.Regexp(`&#(?:\d{2,5}|x[\da-fA-F]{2,4});`)
 )
 
 // decodeEntities knows the few that commands suffer from. Package html's table would add much to the download.
 func decodeEntities(s string) string {
-	return namedEntities.Replace(numberedEntity.ReplaceAllStringFunc(s, func(entity string) string {
+	return namedEntities.Replace(numberedEntity().ReplaceAllStringFunc(s, func(entity string) string {
 		digits, base := strings.Trim(entity, "&#;"), 10
 		if digits[0] == 'x' {
 			digits, base = digits[1:], 16
@@ -161,14 +163,14 @@ func (t *tidier) entity() bool {
 	if t.rest[0] != '&' {
 		return false
 	}
-	was := entities.FindString(t.rest)
+	was := entities().FindString(t.rest)
 	if was == "" {
 		return false
 	}
 	now := decodeEntities(was)
 	switch c, _ := utf8.DecodeRuneInString(now); {
 	case c == '"' || c == '\'':
-		if m := t.findQuotation(entityQuotes); m != nil {
+		if m := t.findQuotation(entityQuotes()); m != nil {
 			was, now = m[0], strings.NewReplacer("\n", " ", "\r", " ").Replace(decodeEntities(m[0]))
 		}
 	case unicode.IsSpace(c) || unicode.IsControl(c):
@@ -183,8 +185,8 @@ func (t *tidier) entity() bool {
 const longDashes = "‐‑‒–—―−－"
 
 var (
-	dashedWord  = regexp.MustCompile(`^(?:[` + longDashes + `]-?|-[` + longDashes + `])[` + longDashes + `]?([A-Za-z\d]+)`)
-	optionSoFar = regexp.MustCompile(`(?:^|[\s/])(?:--[a-z-]+|redis|valkey|add|del)$`)
+	dashedWord  = lazy.Regexp(`^(?:[` + longDashes + `]-?|-[` + longDashes + `])[` + longDashes + `]?([A-Za-z\d]+)`)
+	optionSoFar = lazy.Regexp(`(?:^|[\s/])(?:--[a-z-]+|redis|valkey|add|del)$`)
 )
 
 func (t *tidier) dash() bool {
@@ -193,13 +195,13 @@ func (t *tidier) dash() bool {
 		return false
 	}
 	if !t.atWordStart() {
-		inOption := c != '-' && !t.redis && optionSoFar.Match(t.out[max(len(t.out)-40, 0):])
+		inOption := c != '-' && !t.redis && optionSoFar().Match(t.out[max(len(t.out)-40, 0):])
 		if inOption {
 			t.repair(Dash, t.rest[:size], "-")
 		}
 		return inOption
 	}
-	m := dashedWord.FindStringSubmatch(t.rest)
+	m := dashedWord().FindStringSubmatch(t.rest)
 	if m == nil || t.redis && !isNumber(m[1]) {
 		return false
 	}
@@ -207,11 +209,11 @@ func (t *tidier) dash() bool {
 	return true
 }
 
-var longOption = regexp.MustCompile(`^[a-z]{3}`)
+var longOption = lazy.Regexp(`^[a-z]{3}`)
 
 // hyphensFor tells --cluster from -c, -ef and -1.
 func hyphensFor(option string) string {
-	if longOption.MatchString(option) {
+	if longOption().MatchString(option) {
 		return "--"
 	}
 	return "-"
@@ -221,9 +223,9 @@ func isNumber(s string) bool { return strings.Trim(s, "0123456789") == "" }
 
 // Editors often curl the wrong way, so any quote of a family closes, if it ends a word.
 var (
-	curlyDouble = regexp.MustCompile(`^[“”„«](.*?)[“”»"]([\s\p{Zs};|)&]|$)`)
-	curlySingle = regexp.MustCompile(`^[‘’‚](.*?)[‘’']([\s\p{Zs};|)&]|$)`)
-	shortOption = regexp.MustCompile(` -[A-Za-z]$`)
+	curlyDouble = lazy.Regexp(`^[“”„«](.*?)[“”»"]([\s\p{Zs};|)&]|$)`)
+	curlySingle = lazy.Regexp(`^[‘’‚](.*?)[‘’']([\s\p{Zs};|)&]|$)`)
+	shortOption = lazy.Regexp(` -[A-Za-z]$`)
 )
 
 // findQuotation gives up after a few failures, each of which has read the whole line.
@@ -240,14 +242,14 @@ func (t *tidier) findQuotation(quotation *regexp.Regexp) (match []string) {
 
 func (t *tidier) curlyQuotes() bool {
 	c, _ := utf8.DecodeRuneInString(t.rest)
-	if !strings.ContainsRune("“”„«‘’‚", c) || !t.atWordStart() && !t.after("=(") && !shortOption.Match(t.out[max(len(t.out)-3, 0):]) {
+	if !strings.ContainsRune("“”„«‘’‚", c) || !t.atWordStart() && !t.after("=(") && !shortOption().Match(t.out[max(len(t.out)-3, 0):]) {
 		return false
 	}
 	quotation, quote := curlyDouble, `"`
 	if strings.ContainsRune("‘’‚", c) {
 		quotation, quote = curlySingle, "'"
 	}
-	m := t.findQuotation(quotation)
+	m := t.findQuotation(quotation())
 	if m == nil {
 		return false
 	}

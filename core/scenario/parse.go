@@ -3,13 +3,13 @@ package scenario
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // Limits on what a scenario may ask for.
@@ -20,8 +20,8 @@ const (
 )
 
 var (
-	terminalName = regexp.MustCompile(`^\pL[\pL\pN_-]{0,31}$`)
-	exactTime    = regexp.MustCompile(`^\d+(\.\d{1,6})?$`)
+	terminalName = lazy.Regexp(`^\pL[\pL\pN_-]{0,31}$`)
+	exactTime    = lazy.Regexp(`^\d+(\.\d{1,6})?$`)
 	lineEnds     = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
@@ -108,7 +108,7 @@ func (p *parser) output(line string) {
 func (p *parser) directive(line string) (err error) {
 	name, value, hasValue := strings.Cut(strings.TrimSpace(line[2:]), " ")
 	value = strings.TrimSpace(value)
-	if !hasValue && terminalName.MatchString(name) {
+	if !hasValue && terminalName().MatchString(name) {
 		return p.switchTo(name)
 	}
 	p.before = append(p.before, line)
@@ -154,7 +154,7 @@ func (p *parser) exactTime(text string) (err error) {
 }
 
 func parseTime(text string) (clock.Time, error) {
-	if !exactTime.MatchString(text) {
+	if !exactTime().MatchString(text) {
 		return 0, fmt.Errorf("after @ comes a terminal's name, seconds such as 12.5, or a setting, not %.40q", text)
 	}
 	d, err := time.ParseDuration(text + "s")

@@ -1,8 +1,9 @@
 package scenario
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 const (
@@ -12,7 +13,7 @@ const (
 
 // prompt matches what the shell and redis-cli print before they read, the cluster manager's questions
 // included. An editor may have trimmed the space after a prompt that nothing follows.
-var prompt = regexp.MustCompile(`^(?:\$|>|not connected>` +
+var prompt = lazy.Regexp(`^(?:\$|>|not connected>` +
 	`|[\w.:\[\]-]*:\d+(?:\[\d+\])?(?:\(TX\))?(?:\(subscribed mode\))?>` +
 	`|[A-Z].*? \(type 'yes' to accept\):` +
 	`|How many slots do you want to move \(from 1 to 16384\)\?` +
@@ -23,7 +24,7 @@ var prompt = regexp.MustCompile(`^(?:\$|>|not connected>` +
 
 // CutPrompt splits a line of a transcript that holds input into its prompt and what was typed.
 func CutPrompt(line string) (shown, typed string, ok bool) {
-	shown = prompt.FindString(line)
+	shown = prompt().FindString(line)
 	if shown == "" {
 		return "", "", false
 	}

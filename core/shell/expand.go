@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/vfs"
 )
 
@@ -70,7 +71,7 @@ func (sh *shell) expandOne(word *syntax.Word, how func(*expand.Config, *syntax.W
 	return s
 }
 
-var escape = regexp.MustCompile(`\\(.)`)
+var escape = lazy.Regexp(`\\(.)`)
 
 // unescaped removes the backslashes outside quotes, which expand.Literal would leave in.
 func unescaped(word *syntax.Word) *syntax.Word {
@@ -80,7 +81,7 @@ func unescaped(word *syntax.Word) *syntax.Word {
 	plain := new(syntax.Word)
 	for _, part := range word.Parts {
 		if lit, ok := part.(*syntax.Lit); ok && strings.Contains(lit.Value, `\`) {
-			part = &syntax.SglQuoted{Value: escape.ReplaceAllString(lit.Value, "$1")}
+			part = &syntax.SglQuoted{Value: escape().ReplaceAllString(lit.Value, "$1")}
 		}
 		plain.Parts = append(plain.Parts, part)
 	}

@@ -1,11 +1,11 @@
 package lesson
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/scenario"
 	"github.com/slotlab/slotlab/lessons/goal"
 )
@@ -64,10 +64,10 @@ func (p *parser) read(at piece) {
 	}
 }
 
-var headingID = regexp.MustCompile(`^(.+?)\s*\{#([a-z0-9][a-z0-9-]{0,39})\}$`)
+var headingID = lazy.Regexp(`^(.+?)\s*\{#([a-z0-9][a-z0-9-]{0,39})\}$`)
 
 func (p *parser) heading(at piece, siblings []Step) Step {
-	parts := headingID.FindStringSubmatch(at.text)
+	parts := headingID().FindStringSubmatch(at.text)
 	if parts == nil {
 		p.mistakes.add(at.line, "end the heading with an ID of small letters, digits and hyphens, as in `%s First try {#first}`", at.kind)
 		return Step{Line: at.line}
@@ -142,14 +142,14 @@ func (p *parser) readBlock(at piece) {
 	}
 }
 
-var lineOfError = regexp.MustCompile(`(?s)^line (\d+): (.*)`)
+var lineOfError = lazy.Regexp(`(?s)^line (\d+): (.*)`)
 
 // script reads a block of commands, and numbers its lines as in the file.
 func (p *parser) script(at piece) *scenario.Script {
 	script, err := scenario.Parse(at.text)
 	switch {
 	case err != nil:
-		parts := lineOfError.FindStringSubmatch(err.Error()) // only a text over scenario.MaxSize has no line
+		parts := lineOfError().FindStringSubmatch(err.Error()) // only a text over scenario.MaxSize has no line
 		line, _ := strconv.Atoi(parts[1])
 		p.mistakes.add(at.line+line, "%s", parts[2])
 		return new(scenario.Script)
@@ -177,13 +177,13 @@ func (p *parser) setup(at piece) *scenario.Script {
 	return script
 }
 
-var option = regexp.MustCompile(`^\s*[-*] \[([ xX])\] +(.+)$`)
+var option = lazy.Regexp(`^\s*[-*] \[([ xX])\] +(.+)$`)
 
 func (p *parser) prediction(at piece) *Prediction {
 	var question []string
 	made, right := new(Prediction), 0
 	for i, line := range strings.Split(at.text, "\n") {
-		if parts := option.FindStringSubmatch(line); parts != nil {
+		if parts := option().FindStringSubmatch(line); parts != nil {
 			if parts[1] != " " {
 				made.Right, right = len(made.Options), right+1
 			}

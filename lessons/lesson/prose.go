@@ -1,7 +1,6 @@
 package lesson
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -13,6 +12,8 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 	g "maragu.dev/gomponents"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // Prose is Markdown. Raw HTML in it stays text, an image gives way to its description, and a link
@@ -64,7 +65,7 @@ var (
 	elements = map[ast.NodeKind]string{ast.KindParagraph: "p", ast.KindListItem: "li", ast.KindBlockquote: "blockquote",
 		ast.KindHeading: "h4", ast.KindThematicBreak: "hr", ast.KindCodeSpan: "code",
 		table.KindTable: "table", table.KindTableHeader: "tr", table.KindTableRow: "tr", table.KindTableCell: "td"}
-	webAddress = regexp.MustCompile(`^(?i)https?://`)
+	webAddress = lazy.Regexp(`^(?i)https?://`)
 	// The full table of entities would add to every download.
 	entities = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "&nbsp;", "\u00a0")
 )
@@ -116,7 +117,7 @@ func (r renderer) link(target string, label g.Group) g.Node {
 	if id, ok := strings.CutPrefix(target, "term:"); ok && r.term != nil {
 		return r.term(id, label)
 	}
-	if webAddress.MatchString(target) {
+	if webAddress().MatchString(target) {
 		return g.El("a", g.Attr("href", target), g.Attr("target", "_blank"), g.Attr("rel", "noopener noreferrer"), label)
 	}
 	return label

@@ -1,10 +1,11 @@
 package lesson
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // piece is a heading, one of our fenced blocks, or the prose between them.
@@ -17,15 +18,15 @@ type piece struct {
 }
 
 var (
-	headingLine = regexp.MustCompile(`^(#{1,3})[ \t]+(.*)$`)
-	fenceLine   = regexp.MustCompile("^ {0,3}(`{3,}|~{3,})[ \t]*([^`]*)$")
-	tooNested   = regexp.MustCompile(`^(?:\s*(?:>|[-*+]\s|\d+[.)]\s)){` + strconv.Itoa(MaxNesting+1) + `}`)
+	headingLine = lazy.Regexp(`^(#{1,3})[ \t]+(.*)$`)
+	fenceLine   = lazy.Regexp("^ {0,3}(`{3,}|~{3,})[ \t]*([^`]*)$")
+	tooNested   = lazy.Regexp(`^(?:\s*(?:>|[-*+]\s|\d+[.)]\s)){` + strconv.Itoa(MaxNesting+1) + `}`)
 	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 	blockKinds = map[string]bool{"setup": true, "run": true, "predict": true, "goal": true, "hint": true,
 		"solution": true, "wrong": true, "placement": true}
 	// shownKinds are fences that are only shown. Any other word is more likely a slip than a language.
-	shownKinds = regexp.MustCompile(`^(|text|conf|ini|sh|bash|shell|console|redis|lua|go|java|js|javascript|python|json|yaml)$`)
+	shownKinds = lazy.Regexp(`^(|text|conf|ini|sh|bash|shell|console|redis|lua|go|java|js|javascript|python|json|yaml)$`)
 )
 
 // scanner cuts a file into pieces. The Markdown within them is left for when it is shown.
@@ -46,7 +47,7 @@ func scan(text string) ([]piece, Mistakes) {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			return nil, Mistakes{{i + 1, "this is not UTF-8 text: save the file as UTF-8"}}
 		}
-		if s.lines[i] = strings.TrimRight(line, " \t\u00a0"); tooNested.MatchString(line) {
+		if s.lines[i] = strings.TrimRight(line, " \t\u00a0"); tooNested().MatchString(line) {
 			s.mistakes.add(i+1, "quotes and lists may nest %d deep at most", MaxNesting)
 		}
 	}
@@ -95,9 +96,9 @@ func (s *scanner) until(closes func(string) bool, what string) []string {
 func (s *scanner) next() {
 	line := s.lines[s.at]
 	s.at++
-	if heading := headingLine.FindStringSubmatch(plainSpaces(line)); heading != nil {
+	if heading := headingLine().FindStringSubmatch(plainSpaces(line)); heading != nil {
 		s.pieces = append(s.pieces, piece{heading[1], s.at, heading[2]})
-	} else if fence := fenceLine.FindStringSubmatch(plainSpaces(line)); fence != nil {
+	} else if fence := fenceLine().FindStringSubmatch(plainSpaces(line)); fence != nil {
 		s.fenced(fence[1], strings.ToLower(fence[2]))
 	} else {
 		s.prose(s.at, line)
@@ -116,7 +117,7 @@ func (s *scanner) fenced(fence, kind string) {
 	switch {
 	case blockKinds[kind]:
 		s.pieces = append(s.pieces, piece{kind, opened, plainSpaces(strings.Join(inside, "\n"))})
-	case shownKinds.MatchString(kind):
+	case shownKinds().MatchString(kind):
 		s.prose(opened, strings.Join(s.lines[opened-1:s.at], "\n"))
 	default:
 		s.mistakes.add(opened, "%.20q is no kind of block: use setup, run, predict, goal, hint, solution or wrong, or text to only show it", kind)

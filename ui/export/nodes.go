@@ -2,13 +2,13 @@ package export
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/cluster"
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/view"
@@ -29,7 +29,7 @@ type Node struct {
 
 // portable matches the settings that are exported. A run may come from a stranger's link, so none of
 // them names a file, an address or a password, or opens the server to others.
-var portable = regexp.MustCompile(`^(appendonly|appendfsync|save|timeout|hz|notify-keyspace-events|maxmemory[a-z-]*|` +
+var portable = lazy.Regexp(`^(appendonly|appendfsync|save|timeout|hz|notify-keyspace-events|maxmemory[a-z-]*|` +
 	`min-replicas-[a-z-]+|repl-[a-z-]+|replica-(read-only|serve-stale-data|priority)|[a-z]+-max-[a-z-]+|` +
 	`cluster-(enabled|node-timeout|require-full-coverage|migration-barrier|allow-[a-z-]+|replica-[a-z-]+|` +
 	`announce-human-nodename|link-sendbuf-limit|slot-stats-enabled))$`)
@@ -70,18 +70,18 @@ func (t topology) conf(n *view.Node) string {
 		fmt.Fprintf(&conf, "replicaof %s %d\n", loopback, master)
 	}
 	for _, s := range t.Config(n.Name) {
-		if portable.MatchString(s.Name) {
+		if portable().MatchString(s.Name) {
 			fmt.Fprintln(&conf, s.Name, word(s.Value))
 		}
 	}
 	return conf.String()
 }
 
-var plain = regexp.MustCompile(`^[\w.-]+$`)
+var plain = lazy.Regexp(`^[\w.-]+$`)
 
 // word writes a value as one word of printable ASCII.
 func word(value string) string {
-	if plain.MatchString(value) {
+	if plain().MatchString(value) {
 		return value
 	}
 	return resp.Quote(value)

@@ -3,13 +3,13 @@ package complete
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/cli"
 	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/command"
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
@@ -170,12 +170,12 @@ func (c Context) inUsage(usages, args []string, prefix string) (words, values []
 	return words, values
 }
 
-var keyName = regexp.MustCompile(`^(?:key\d?|newkey|source|destination|destkey|src|dst)$`)
+var keyName = lazy.Regexp(`^(?:key\d?|newkey|source|destination|destkey|src|dst)$`)
 
 // valuesOf returns the known values for an argument that a syntax calls name.
 func (c Context) valuesOf(name, prefix string) (values []string) {
 	switch {
-	case keyName.MatchString(name):
+	case keyName().MatchString(name):
 		return c.Keys
 	case strings.HasSuffix(name, "node-id") || name == "node-id=weight":
 		return c.NodeIDs

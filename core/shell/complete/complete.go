@@ -2,7 +2,6 @@
 package complete
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/slotlab/slotlab/core/command"
+	"github.com/slotlab/slotlab/core/lazy"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/shell/lang"
 )
@@ -111,8 +111,8 @@ type typing struct {
 }
 
 var (
-	redisToken = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\S)+`)
-	shellToken = regexp.MustCompile("[|;&()`]|[<>]+|" + `(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\.|[^\s|;&()<>` + "`])+")
+	redisToken = lazy.Regexp(`(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\S)+`)
+	shellToken = lazy.Regexp("[|;&()`]|[<>]+|" + `(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\.|[^\s|;&()<>` + "`])+")
 	// leadIns come before a command without being its name.
 	leadIns = strings.Fields("do then else if elif while until time sudo nohup xargs ! {")
 )
@@ -123,7 +123,7 @@ func (c Context) read(text string) typing {
 	if t.shell {
 		token = shellToken
 	}
-	for _, at := range token.FindAllStringIndex(text, -1) {
+	for _, at := range token().FindAllStringIndex(text, -1) {
 		switch word := text[at[0]:at[1]]; {
 		case t.shell && strings.Contains("|;&()`", word):
 			t.words, t.redirected = nil, false
@@ -140,10 +140,10 @@ func (c Context) read(text string) typing {
 	return t
 }
 
-var plainWord = regexp.MustCompile(`^(?:[\pL\pN_:./@=+-]|\{[\pL\pN_:-]*\})+$`)
+var plainWord = lazy.Regexp(`^(?:[\pL\pN_:./@=+-]|\{[\pL\pN_:-]*\})+$`)
 
 func (t typing) quote(value string) string {
-	if plainWord.MatchString(value) {
+	if plainWord().MatchString(value) {
 		return value
 	}
 	if quoted, err := syntax.Quote(value, syntax.LangBash); t.shell && err == nil {

@@ -1,9 +1,10 @@
 package complete
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // grammar is a syntax such as "key value [NX|XX] [EX seconds|KEEPTTL]": a choice of sequences.
@@ -20,7 +21,7 @@ type term struct {
 	optional, repeats bool
 }
 
-var syntaxToken = regexp.MustCompile(`\.\.\.|[\[\]<>()|]|[^\s\[\]<>()|.]+(?:\.[^\s\[\]<>()|.]+)*`)
+var syntaxToken = lazy.Regexp(`\.\.\.|[\[\]<>()|]|[^\s\[\]<>()|.]+(?:\.[^\s\[\]<>()|.]+)*`)
 
 type syntaxParser struct {
 	text      string
@@ -29,7 +30,7 @@ type syntaxParser struct {
 }
 
 func parseSyntax(text string, isLiteral func(string) bool) grammar {
-	p := &syntaxParser{text, syntaxToken.FindAllStringIndex(text, -1), isLiteral}
+	p := &syntaxParser{text, syntaxToken().FindAllStringIndex(text, -1), isLiteral}
 	var whole sequence
 	for len(p.tokens) > 0 {
 		whole = append(whole, p.term())

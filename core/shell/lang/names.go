@@ -2,9 +2,10 @@ package lang
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // The programs that the lab supplies.
@@ -39,7 +40,7 @@ func IsProgram(name string) bool { return slices.Contains(Programs, Canonical(na
 // WorksInRedisCLI reports whether a line that starts with this word also runs at the redis-cli prompt.
 func WorksInRedisCLI(word string) bool { return Canonical(word) == RedisCLI || word == Lab }
 
-var placeholder = regexp.MustCompile(`<\pL[\pL\d _:./-]*[\pL\d]>`)
+var placeholder = lazy.Regexp(`<\pL[\pL\d _:./-]*[\pL\d]>`)
 
 // Placeholder returns the first word such as <node-id> in text, or "".
-func Placeholder(text string) string { return placeholder.FindString(text) }
+func Placeholder(text string) string { return placeholder().FindString(text) }

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // This awk has the one form that tutorials use, to pick columns out of CLUSTER NODES and ps.
@@ -14,9 +16,9 @@ var errAwkProgram = errors.New(`this awk has only the form: $3 ~ /master/ && NR 
 const awkTerm = `\$\d{1,6}|\$NF|NF|NR|\d+|"(?:[^"\\]|\\.)*"`
 
 var (
-	awkProgram   = regexp.MustCompile(`^\s*(.*?)\s*(?:\{\s*print\b\s*((?:(?:` + awkTerm + `|,)\s*)*);?\s*\})?\s*$`)
-	awkCondition = regexp.MustCompile(`^(?:(!?)\s*/((?:[^/\\]|\\.)*)/|(` + awkTerm + `)\s*(?:(!?)~\s*/((?:[^/\\]|\\.)*)/|([=!]=|[<>]=?)\s*(` + awkTerm + `)))$`)
-	awkItem      = regexp.MustCompile(awkTerm + `|,`)
+	awkProgram   = lazy.Regexp(`^\s*(.*?)\s*(?:\{\s*print\b\s*((?:(?:` + awkTerm + `|,)\s*)*);?\s*\})?\s*$`)
+	awkCondition = lazy.Regexp(`^(?:(!?)\s*/((?:[^/\\]|\\.)*)/|(` + awkTerm + `)\s*(?:(!?)~\s*/((?:[^/\\]|\\.)*)/|([=!]=|[<>]=?)\s*(` + awkTerm + `)))$`)
+	awkItem      = lazy.Regexp(awkTerm + `|,`)
 )
 
 // record is a line as awk sees it.
@@ -66,7 +68,7 @@ func fieldSplitter(separator string) (func(string) []string, error) {
 }
 
 func parseAwk(program string) (conditions []func(record) bool, items []string, err error) {
-	parts := awkProgram.FindStringSubmatch(program)
+	parts := awkProgram().FindStringSubmatch(program)
 	if parts == nil || len(program) > 1000 {
 		return nil, nil, errAwkProgram
 	}
@@ -79,11 +81,11 @@ func parseAwk(program string) (conditions []func(record) bool, items []string, e
 			conditions = append(conditions, condition)
 		}
 	}
-	return conditions, awkItem.FindAllString(cmp.Or(parts[2], "$0"), -1), nil
+	return conditions, awkItem().FindAllString(cmp.Or(parts[2], "$0"), -1), nil
 }
 
 func parseCondition(text string) (func(record) bool, error) {
-	parts := awkCondition.FindStringSubmatch(text)
+	parts := awkCondition().FindStringSubmatch(text)
 	if parts == nil {
 		return nil, errAwkProgram
 	}

@@ -5,6 +5,8 @@ import (
 	"io"
 	"regexp"
 	"strings"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // maxPatternBytes bounds a regular expression, whose length multiplies the time of every match.
@@ -27,11 +29,11 @@ func compile(expr string, extended, ignoreCase bool) (*regexp.Regexp, error) {
 var (
 	wordEdges = strings.NewReplacer(`\\`, `\\`, `\<`, `\b`, `\>`, `\b`)
 	// basicToken finds what differs between the two syntaxes, and brackets, within which nothing does.
-	basicToken = regexp.MustCompile(`\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|[(){}|+?]|^\*`)
+	basicToken = lazy.Regexp(`\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|[(){}|+?]|^\*`)
 )
 
 func fromBasic(expr string) string {
-	return basicToken.ReplaceAllStringFunc(expr, func(token string) string {
+	return basicToken().ReplaceAllStringFunc(expr, func(token string) string {
 		switch {
 		case len(token) == 1:
 			return `\` + token

@@ -3,12 +3,13 @@ package utils
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"mvdan.cc/sh/v3/expand"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 const (
@@ -45,10 +46,10 @@ func unescape(s string) string {
 	return s
 }
 
-var hugeWidth = regexp.MustCompile(`%[-+ ]?\d{6}`)
+var hugeWidth = lazy.Regexp(`%[-+ ]?\d{6}`)
 
 func printf(r *run) {
-	if len(r.operands) == 0 || hugeWidth.MatchString(r.operands[0]) {
+	if len(r.operands) == 0 || hugeWidth().MatchString(r.operands[0]) {
 		r.fail("usage: printf FORMAT [ARGUMENT]..., with widths below 100000")
 		return
 	}
@@ -69,13 +70,13 @@ func printf(r *run) {
 	}
 }
 
-var negativeNumber = regexp.MustCompile(`^-\d+$`)
+var negativeNumber = lazy.Regexp(`^-\d+$`)
 
 func seq(r *run) {
 	// Negative numbers are not options.
 	p := *r.Process
 	for i, arg := range p.Args {
-		if negativeNumber.MatchString(arg) {
+		if negativeNumber().MatchString(arg) {
 			p.Args = append(append(p.Args[:i:i], "--"), p.Args[i:]...)
 			break
 		}
@@ -117,7 +118,7 @@ func seqBounds(operands []string) (first, step, last int64, ok bool) {
 	return 0, 0, 0, false
 }
 
-var seqFormat = regexp.MustCompile(`^([^%]*%0?\d{0,2})(?:g|\.0?f)([^%]*)$`)
+var seqFormat = lazy.Regexp(`^([^%]*%0?\d{0,2})(?:g|\.0?f)([^%]*)$`)
 
 func printNumbers(r *run, first, step, last int64) {
 	format, separator := "%d", "\n"
@@ -125,7 +126,7 @@ func printNumbers(r *run, first, step, last int64) {
 		format = "%0" + strconv.Itoa(max(len(strconv.FormatInt(first, 10)), len(strconv.FormatInt(last, 10)))) + "d"
 	}
 	if r.Has('f') {
-		parts := seqFormat.FindStringSubmatch(r.Value('f'))
+		parts := seqFormat().FindStringSubmatch(r.Value('f'))
 		if parts == nil {
 			r.fail("the format needs one %%g or %%.0f, as in: key:%%04g")
 			return

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // This sed has the commands that tutorials edit configuration files with.
@@ -160,7 +162,7 @@ func (p *sedParser) command() *sedCommand {
 		delimiter := p.rest[0]
 		p.rest = p.rest[1:]
 		old := p.until(delimiter)
-		c.replacement = reference.ReplaceAllStringFunc(p.until(delimiter), toTemplate)
+		c.replacement = reference().ReplaceAllStringFunc(p.until(delimiter), toTemplate)
 		c.flags = p.span("gipI")
 		c.old = p.compile(old, strings.ContainsAny(c.flags, "iI"))
 	}
@@ -205,7 +207,7 @@ func (p *sedParser) until(delimiter byte) string {
 	return ""
 }
 
-var reference = regexp.MustCompile(`\\.|[&$]`)
+var reference = lazy.Regexp(`\\.|[&$]`)
 
 // toTemplate turns sed's & and \1 into what regexp.Expand reads.
 func toTemplate(token string) string {

@@ -2,10 +2,11 @@ package utils
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/slotlab/slotlab/core/lazy"
 )
 
 // sortKey is the fields first to last of a line, counted from 1. The zero last is the end of the line.
@@ -14,14 +15,14 @@ type sortKey struct {
 	numeric, reversed bool
 }
 
-var keySyntax = regexp.MustCompile(`^([1-9]\d{0,3})([nr]*)(?:,([1-9]\d{0,3})([nr]*))?$`)
+var keySyntax = lazy.Regexp(`^([1-9]\d{0,3})([nr]*)(?:,([1-9]\d{0,3})([nr]*))?$`)
 
 func (r *run) sortKeys() (keys []sortKey, ok bool) {
 	if !r.Has('k') {
 		return []sortKey{{1, 0, r.Has('n'), r.Has('r')}}, true
 	}
 	for _, spec := range r.Options['k'] {
-		parts := keySyntax.FindStringSubmatch(spec)
+		parts := keySyntax().FindStringSubmatch(spec)
 		if parts == nil {
 			r.fail("the key %s is not like 2, 2,2 or 2,2n", spec)
 			return nil, false
