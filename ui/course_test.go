@@ -209,7 +209,7 @@ func TestAHandInChecksItself(t *testing.T) {
 	l.press("Show the rest")
 
 	again := newSite(linkTo(t, twoSteps) + "/store")
-	again.Stored = site.Stored
+	again.Stored, again.Clock = site.Stored, site.Clock
 	l = attend(t, again)
 	l.press("Finish")
 	l.Handle(screen.Event{Action: "lesson-learner", Value: "<b>Ada"})

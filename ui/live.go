@@ -15,7 +15,7 @@ import (
 
 // NewLive returns the page on a cluster that runs over TCP. It has only the components that need no replay.
 func NewLive(link *live.Link, b browser.Browser) *app.App {
-	a := app.New(player.New(link.Start), b)
+	a := app.New(player.New(link.Start, b.Now), b)
 	a.SetMode(app.Live, true)
 	for _, mount := range []func(*app.App){scene.Mount, link.Mount, terminal.Mount, inspector.Mount, faults.Mount, language.Mount, header.Mount} {
 		mount(a)

@@ -20,7 +20,7 @@ func TestAPanicShowsTheScriptAndTheRunGoesOn(t *testing.T) {
 			}
 			sink(e)
 		})
-	})
+	}, p.Browser.Now)
 	p.enter("lab up; redis-cli -p 7000 SET bar kept; sleep 1")
 	p.Advance(time.Second)
 	p.Do("run", "sleep 1\nlab crash 7000")

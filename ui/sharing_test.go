@@ -47,7 +47,7 @@ func follow(t *testing.T, url string) window {
 // beside opens another tab of the same profile or, given the same ID, reloads this one.
 func (w window) beside(id, fragment string) window {
 	b := browser.NewFake(fragment)
-	b.Stored, b.TabID = w.Stored, id
+	b.Stored, b.Clock, b.TabID = w.Stored, w.Clock, id
 	return openIn(w.TB, b)
 }
 
@@ -227,7 +227,7 @@ func TestTabsKeepTheirOwnRuns(t *testing.T) {
 	first.enter("APPEND bar 3")
 	for id, want := range map[string]string{first.TabID: `"13"`, "second": `"12"`, "new": `"13"`} {
 		b := browser.NewFake("")
-		b.Stored, b.TabID = maps.Clone(first.Stored), id
+		b.Stored, b.Clock, b.TabID = maps.Clone(first.Stored), first.Clock, id
 		if w := openIn(t, b); !strings.Contains(w.enter("GET bar"), want) || w.Player.CanUndo() {
 			t.Errorf("tab %s shows\n%s", id, w.finish())
 		}

@@ -47,7 +47,7 @@ var components = []func(*app.App){
 
 // New returns the page on what the browser's address names.
 func New(start player.Start, b browser.Browser) *app.App {
-	a := app.New(player.New(start), b)
+	a := app.New(player.New(start, b.Now), b)
 	for _, mount := range components {
 		mount(a)
 	}

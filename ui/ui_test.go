@@ -49,7 +49,8 @@ func (p page) finish() string {
 	for frames, busy := 0, true; busy; frames++ {
 		p.Advance(100 * time.Millisecond)
 		text.Reset()
-		busy = !p.Player.Idle(p.Terminal)
+		// A terminal has no screen until it has read a line, which may take more than a frame.
+		busy = !p.Player.Idle(p.Terminal) || !p.Player.Idle(app.ClickTerminal+"1")
 		for _, s := range p.Player.Screens() {
 			busy = busy || !p.Player.Idle(s.Terminal)
 			for _, l := range s.Lines[max(0, len(s.Lines)-60):] {

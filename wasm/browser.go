@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"syscall/js"
+	"time"
 
 	"github.com/slotlab/slotlab/core/scenario"
 	"github.com/slotlab/slotlab/ui/app"
@@ -78,6 +79,8 @@ func (realBrowser) SetLanguage(tag, title string) {
 func (realBrowser) PrefersDark() bool {
 	return window.Call("matchMedia", "(prefers-color-scheme: dark)").Get("matches").Bool()
 }
+
+func (realBrowser) Now() time.Time { return time.Now() }
 
 func (b realBrowser) Fetch(name string, done func(string, error)) {
 	b.await(facilities.Call("fetchText", name), func(text js.Value, err error) { done(text.String(), err) })

@@ -1,7 +1,10 @@
 // Package browser is what the page asks of the browser around it, apart from showing it.
 package browser
 
-import "strings"
+import (
+	"strings"
+	"time"
+)
 
 // Browser is implemented by package wasm, and by Fake. A callback may run at once or later, but
 // never while the page is doing something else, and the page is painted after it.
@@ -20,6 +23,8 @@ type Browser interface {
 	SetLanguage(tag, title string)
 	// PrefersDark reports whether the system asks for dark colours.
 	PrefersDark() bool
+	// Now returns the time of day, which also measures the work done in a frame.
+	Now() time.Time
 
 	// Fetch gets one of the site's files that are loaded on demand, such as "words-ru.txt".
 	Fetch(name string, done func(text string, err error))

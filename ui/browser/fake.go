@@ -6,12 +6,15 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Fake is a Browser for a page that is rendered natively. It calls back at once.
 type Fake struct {
 	// Stored may be shared with another Fake, as between tabs.
 	Stored map[string]string
+	// Clock may be shared too.
+	Clock *Clock
 	// Files can be fetched, and Downloads have been offered.
 	Files, Downloads map[string]string
 
@@ -22,8 +25,26 @@ type Fake struct {
 
 // NewFake returns a browser with a fresh profile, whose address ends in this fragment.
 func NewFake(fragment string) *Fake {
-	return &Fake{Stored: map[string]string{}, Files: map[string]string{}, Downloads: map[string]string{}, Fragment: fragment, TabID: "tab"}
+	return &Fake{
+		Stored: map[string]string{}, Files: map[string]string{}, Downloads: map[string]string{},
+		Clock: &Clock{Tick: 20 * time.Microsecond}, Fragment: fragment, TabID: "tab",
+	}
 }
+
+// Clock moves on only when it is read, so that a frame holds the same work on any machine, however busy.
+type Clock struct {
+	Tick    time.Duration
+	elapsed time.Duration
+}
+
+// Now is one Tick later than it was the last time.
+func (c *Clock) Now() time.Time {
+	c.elapsed += c.Tick
+	return time.Unix(0, 0).Add(c.elapsed)
+}
+
+// Now reads Clock.
+func (f *Fake) Now() time.Time { return f.Clock.Now() }
 
 // Address is on a host that is reserved for examples.
 func (f *Fake) Address() string { return "https://example.org/slotlab/#" + f.Fragment }

@@ -122,7 +122,7 @@ func (p *Player) look() {
 // run plays up to limit, or to the end of the instant in which stop comes true. It reports false if
 // its share of the frame ran out first.
 func (p *Player) run(limit clock.Time, share time.Duration, stop func() bool) bool {
-	began := time.Now()
+	began := p.wall()
 	for steps := 1; ; steps++ {
 		if stop() {
 			limit = p.take.now
@@ -130,7 +130,7 @@ func (p *Player) run(limit clock.Time, share time.Duration, stop func() bool) bo
 		if !p.step(limit) {
 			return true
 		}
-		if spent(steps, began, share) {
+		if p.spent(steps, began, share) {
 			return false
 		}
 	}
@@ -138,13 +138,13 @@ func (p *Player) run(limit clock.Time, share time.Duration, stop func() bool) bo
 
 // spent reports whether a frame's share is used up. At first it looks after every step, since one
 // request may take as long as many frames, and a click on Stop has to wait for it.
-func spent(steps int, began time.Time, share time.Duration) bool {
+func (p *Player) spent(steps int, began time.Time, share time.Duration) bool {
 	if steps%stepsPerYield == 0 {
 		runtime.Gosched() // on wasm's one thread, the collector works only when it is let
 	} else if steps > manySteps {
 		return false
 	}
-	return time.Since(began) > share
+	return p.wall().Sub(began) > share
 }
 
 // step does the next thing that is due by limit. An input comes after all else in its instant, so

@@ -26,6 +26,7 @@ type Player struct {
 	Lens Lens
 
 	start  Start
+	wall   func() time.Time
 	script scenario.Run
 	// queue waits to be entered now, and later when the playhead is back in the present.
 	queue, later []Entry
@@ -51,9 +52,9 @@ type Player struct {
 	failure           string
 }
 
-// New returns a paused player with an empty world.
-func New(start Start) *Player {
-	p := &Player{start: start, script: scenario.Run{Seed: scenario.DefaultSeed}}
+// New returns a paused player with an empty world. It measures its share of a frame by wall.
+func New(start Start, wall func() time.Time) *Player {
+	p := &Player{start: start, wall: wall, script: scenario.Run{Seed: scenario.DefaultSeed}}
 	p.restart()
 	p.furthest = p.take
 	return p

@@ -11,6 +11,7 @@ import (
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/scenario"
 	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/ui/browser"
 	"github.com/slotlab/slotlab/ui/player"
 	"github.com/slotlab/slotlab/wasm/engine"
 )
@@ -23,7 +24,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T, start player.Start) rig {
-	r := rig{t, player.New(start)}
+	r := rig{t, player.New(start, browser.NewFake("").Now)}
 	t.Cleanup(func() { r.Engine().Close() })
 	r.Play()
 	return r

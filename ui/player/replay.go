@@ -3,7 +3,6 @@ package player
 import (
 	"fmt"
 	"iter"
-	"time"
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/scenario"
@@ -83,7 +82,7 @@ func (p *Player) Rehearse(script *scenario.Script) *Rehearsal {
 		}()
 		world := p.start(script.Seed, func(*trace.Event) {}).(Replayable)
 		defer world.Close()
-		r.Run, r.Transcript, r.Err = world.Rehearse(script, sliced(yield))
+		r.Run, r.Transcript, r.Err = world.Rehearse(script, p.sliced(yield))
 	})
 	return r
 }
@@ -95,15 +94,15 @@ func (r *Rehearsal) Advance() (ended bool) {
 }
 
 // sliced returns a pause that yields once a frame's share is spent, and unwinds if it is stopped.
-func sliced(yield func(struct{}) bool) func() {
-	steps, began := 0, time.Now()
+func (p *Player) sliced(yield func(struct{}) bool) func() {
+	steps, began := 0, p.wall()
 	return func() {
-		if steps++; !spent(steps, began, seekSlice) {
+		if steps++; !p.spent(steps, began, seekSlice) {
 			return
 		}
 		if !yield(struct{}{}) {
 			panic("the rehearsal was stopped")
 		}
-		began = time.Now()
+		began = p.wall()
 	}
 }

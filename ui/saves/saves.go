@@ -103,7 +103,7 @@ func (s *saves) resume(r record, own bool) {
 
 func (s *saves) watch() {
 	if version := s.Player.Version(); version != s.version && s.ownWork() {
-		if s.version = version; !s.Player.Script().SameActions(s.last) || !s.Player.Playing() || time.Since(s.savedAt) > saveEvery {
+		if s.version = version; !s.Player.Script().SameActions(s.last) || !s.Player.Playing() || s.Browser.Now().Sub(s.savedAt) > saveEvery {
 			s.save()
 		}
 	}
@@ -120,7 +120,7 @@ func (s *saves) keep() {
 	if !s.ownWork() {
 		return
 	}
-	run, now := s.capture(), time.Now()
+	run, now := s.capture(), s.Browser.Now()
 	if s.name == "" || !run.Extends(s.last) {
 		s.name = s.tabPrefix() + strconv.FormatInt(now.UnixMicro(), 10)
 		defer s.prune()

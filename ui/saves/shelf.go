@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -100,7 +99,7 @@ func (s *saves) saveAs(name string) {
 	if name == "" {
 		return
 	}
-	listed, text := s.shelf.find(namedPrefix+name).text, write(s.capture(), time.Now())
+	listed, text := s.shelf.find(namedPrefix+name).text, write(s.capture(), s.Browser.Now())
 	s.Store.Update(namedPrefix+name, func(stored string) string {
 		if s.shelf.clash = stored != listed; s.shelf.clash {
 			return stored
@@ -136,9 +135,10 @@ func (s *saves) render() g.Node {
 			h.Input(h.Aria("label", s.Words.Say("saves.name")), h.Placeholder(s.Words.Say("saves.name")), h.Required(), h.MaxLength("80"),
 				h.Value(s.shelf.typed), screen.OnInput("saves-name")),
 			h.Button(widget.Primary(), s.say(verb))),
+		h.Div(h.Class("buttons"), widget.Button("choose-file", "", s.say("open-file")), widget.Button("download", "script", s.say("download-run"))),
+		// What comes and goes is last, so that it moves no button from under the pointer.
 		h.Div(h.Aria("live", "polite"), g.If(s.shelf.clash, h.P(s.say("clash"))), g.Iff(s.shelf.deleted != nil, s.renderDeleted)),
 		h.Div(h.Class("lists"), s.renderList("named", s.shelf.named), s.renderList("recent", s.shelf.recent)),
-		h.Div(h.Class("buttons"), widget.Button("choose-file", "", s.say("open-file")), widget.Button("download", "script", s.say("download-run"))),
 	)
 }
 

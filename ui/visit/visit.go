@@ -105,7 +105,7 @@ func (v *visit) startOver() {
 }
 
 func (v *visit) enter(p phase) {
-	v.phase, v.worked, v.lastFrame = p, 0, time.Now()
+	v.phase, v.worked, v.lastFrame = p, 0, v.Browser.Now()
 	v.SetMode(Rehearsing, v.rehearsal != nil)
 	v.SetMode(Opening, p == working)
 	v.KeepAwake()
@@ -187,7 +187,8 @@ func (v *visit) carryOn() {
 }
 
 func (v *visit) work() {
-	v.worked, v.lastFrame = v.worked+min(time.Since(v.lastFrame), longestFrame), time.Now()
+	now := v.Browser.Now()
+	v.worked, v.lastFrame = v.worked+min(now.Sub(v.lastFrame), longestFrame), now
 	switch {
 	case v.rehearsal == nil && !v.Player.Seeking():
 		v.arrive()
