@@ -34,7 +34,7 @@ func TestTheLiveView(t *testing.T) {
 	p.open(server.URL + "/#live=guess")
 	p.waitFor("dialog", "token is wrong")
 	eval[string](p, `location.hash = "live=secret"`)
-	p.waitFor("#terminal-prompt", "127.0.0.1:"+port(0)+">")
+	p.waitFor(prompt, "127.0.0.1:"+port(0)+">")
 	if p.has(slider) || strings.Contains(p.text("header"), "Share") {
 		t.Errorf("a live cluster has no timeline or links, and the header has %q", p.text("header"))
 	}

@@ -191,10 +191,13 @@ func TestTwoTabsKeepTheirRunsOfflineUnderASubPath(t *testing.T) {
 	first.expect("GET bar", `"12"`)
 
 	first.choose("More", "Saved work")
-	first.waitFor(".saves li", "APPEND bar 3") // the dialog grows, and its buttons move, when the list arrives
+	_, before := first.middle(".saves button", "Download this run")
 	first.set(".saves input", markup)
 	first.click(".saves button", "Save")
 	first.waitFor(".saves section:first-child li", markup)
+	if _, after := first.middle(".saves button", "Download this run"); after != before {
+		t.Errorf("the list moved a button from %v to %v", before, after)
+	}
 	first.review("saved-work")
 	eval[bool](second, `{
 		const dataTransfer = new DataTransfer();

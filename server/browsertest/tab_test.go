@@ -29,6 +29,7 @@ const patience = 60 * time.Second
 const (
 	field     = `textarea[aria-label="Terminal input"]`
 	output    = `[role="log"][aria-label="Terminal output"]`
+	prompt    = `#terminal-prompt`
 	caption   = `[role="status"][aria-label="Caption"]`
 	stageBox  = `.stage`
 	inspector = `.inspector [role="tabpanel"]`
@@ -171,10 +172,24 @@ func (p *tab) middle(selector, text string) (x, y float64) {
 	return at[0], at[1]
 }
 
-// click clicks with the mouse, and so misses what is covered.
+// click clicks with the mouse, and so cannot reach what is covered. The page may move between the
+// aim and the click: a click that lands elsewhere is kept from the page, and made again.
 func (p *tab) click(selector, text string) {
 	p.Helper()
-	p.do(chromedp.MouseClickXY(p.middle(selector, text)))
+	p.until(fmt.Sprintf("a click lands on %s with %q", selector, text), func() bool {
+		x, y := p.middle(selector, text)
+		eval[bool](p, `{
+			window.aim?.abort();
+			window.aim = new AbortController();
+			addEventListener("click", click => {
+				aim.hit = click.composedPath().some(e => e.matches?.(%s) && (e.textContent + e.ariaLabel).includes(%s));
+				if (!aim.hit) click.stopImmediatePropagation(), click.preventDefault();
+			}, {capture: true, once: true, signal: aim.signal});
+			true;
+		}`, selector, text)
+		p.do(chromedp.MouseClickXY(x, y))
+		return eval[bool](p, `!!aim.hit`)
+	})
 }
 
 // choose opens a menu by its button, and picks an item.
@@ -217,10 +232,11 @@ func (p *tab) run(line string) string {
 	p.enter(line)
 	var printed string
 	p.until(line+" has been answered", func() bool {
+		// Both are read at one go, or the prompt could be of another frame than the log.
+		shown := eval[struct{ Log, Prompt string }](p, `({Log: document.querySelector(%s).innerText, Prompt: document.querySelector(%s).innerText})`, output, prompt)
 		var echoed bool
-		prompt := p.text("#terminal-prompt")
-		_, printed, echoed = strings.Cut(p.text(output)[before:], line)
-		return echoed && prompt != "" && prompt == p.text("#terminal-prompt")
+		_, printed, echoed = strings.Cut(shown.Log[before:], line)
+		return echoed && shown.Prompt != ""
 	})
 	return strings.Trim(printed, "\n")
 }

@@ -40,7 +40,7 @@ func TestTerminalComfort(t *testing.T) {
 	p.enter("BLPOP {bar}list 0")
 	p.waitFor(caption, "waits")
 	p.press("c", chromedp.ModifierCtrl)
-	p.waitFor("#terminal-prompt", "$")
+	p.waitFor(prompt, "$")
 	p.press("l", chromedp.ModifierCtrl)
 	if got := p.text(output); got != "" {
 		t.Errorf("after Ctrl-L the log holds %q", got)

@@ -87,9 +87,7 @@ func TestASplitBrainLosesWritesUnlessItHealsInTime(t *testing.T) {
 	p.waitFor("dialog pre", "lab partition 7000 term1")
 	p.click("dialog button", "Run")
 	p.waitFor(".mark", "partition")
-	p.enter(writes)
-	p.waitFor(output, "grep -c OK\n20") // a prompt can show for a frame before a long command's output does
-	const acknowledged = 20
+	acknowledged := p.number(p.run(writes), "")
 	p.run("lab wait master 7003; lab heal; lab wait replica 7000; lab wait synced")
 	lost, found := p.number(p.run("lab writes"), "lost:"), p.number(p.run(readBack), "")
 	if lost == 0 || lost != acknowledged-found {
