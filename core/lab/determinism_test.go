@@ -2,15 +2,13 @@ package lab
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/slotlab/slotlab/core/scenario"
 	"github.com/slotlab/slotlab/core/trace"
+	"github.com/slotlab/slotlab/server/site/tighten"
 	"github.com/slotlab/slotlab/server/testenv"
 )
 
@@ -93,16 +91,11 @@ func TestWasmAgreesWithNative(t *testing.T) {
 		fmt.Print(want)
 		return
 	}
-	testenv.Program(t, "node")
-	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	module, err := tighten.Module(testenv.BuildWasm(t, ".", "test", "-c", "-vet=off"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	runner := filepath.Join(strings.TrimSpace(string(goroot)), "lib", "wasm", "go_js_wasm_exec")
-	// The wasm runtime has little room for the environment.
-	cmd := exec.Command("go", "test", "-v", "-run", t.Name(), "-exec", "env -i 'PATH="+os.Getenv("PATH")+"' "+runner)
-	cmd.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-	if got, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(got), want) {
-		t.Errorf("in wasm (%v):\n%s\nnatively:\n%s", err, got, want)
+	if got := testenv.RunWasm(t, module, "-test.run", t.Name()); !strings.Contains(got, want) {
+		t.Errorf("in wasm:\n%s\nnatively:\n%s", got, want)
 	}
 }

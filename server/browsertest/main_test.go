@@ -57,7 +57,7 @@ func buildSite(root string) (err error) {
 	}
 	shared.stop = append(shared.stop, func() { _ = os.RemoveAll(shared.dir) })
 	// go test repeats a cached result unless the test itself has looked at what changed.
-	for _, source := range []string{"core", "ui", "wasm", "lessons", "server/site/build", "index.html"} {
+	for _, source := range []string{"core", "ui", "wasm", "lessons", "server/site", "index.html"} {
 		_ = filepath.WalkDir(filepath.Join(root, source), func(string, fs.DirEntry, error) error { return nil })
 	}
 	build := exec.Command("go", "run", "./server/site/build", fmt.Sprint("-names=", *profiles != ""), shared.dir)

@@ -9,10 +9,7 @@ import (
 	"encoding/binary"
 	"net/http"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"testing/fstest"
@@ -21,6 +18,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/slotlab/slotlab/server/site"
+	"github.com/slotlab/slotlab/server/testenv"
 )
 
 // typeEarly enters a command as soon as the page has a field, and notes when it has been answered.
@@ -67,22 +65,12 @@ func median(values []float64) float64 { return slices.Sorted(slices.Values(value
 
 // emptySite is a page that only starts the empty program.
 func emptySite(b *testing.B) fstest.MapFS {
-	wasm := padded(b, emptyProgram(b))
-	page := `<!doctype html><link rel="icon" href="data:,"><script>` + string(readFile(b, goEnv(b, "GOROOT")+"/lib/wasm/wasm_exec.js")) + `
+	wasm := padded(b, testenv.BuildWasm(b, "./testdata/empty", "build", "-ldflags=-s -w"))
+	page := `<!doctype html><link rel="icon" href="data:,"><script>` + string(readFile(b, testenv.WasmSupport(b, "wasm_exec.js"))) + `
 		const go = new Go();
 		WebAssembly.instantiateStreaming(fetch("empty.wasm"), go.importObject).then(({instance}) => go.run(instance));
 	</script>`
 	return fstest.MapFS{"index.html": {Data: []byte(page)}, "empty.wasm": {Data: wasm}, "empty.wasm.gz": {Data: gzipped(wasm)}}
-}
-
-func emptyProgram(b *testing.B) []byte {
-	path := filepath.Join(b.TempDir(), "empty.wasm")
-	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", path, "./testdata/empty")
-	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-	if out, err := build.CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
-	}
-	return readFile(b, path)
 }
 
 // padded adds a nameless custom section of noise and zeros, which makes a module as large as ours both
@@ -99,14 +87,6 @@ func gzipped(content []byte) []byte {
 	_, _ = w.Write(content) // memory does not fail
 	_ = w.Close()
 	return packed.Bytes()
-}
-
-func goEnv(b *testing.B, name string) string {
-	value, err := exec.Command("go", "env", name).Output()
-	if err != nil {
-		b.Fatal(err)
-	}
-	return strings.TrimSpace(string(value))
 }
 
 func readFile(b *testing.B, path string) []byte {

@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/slotlab/slotlab/server/site/tighten"
 )
 
 var names = flag.Bool("names", false, "keep the names of functions in the wasm, for a profiler")
@@ -29,7 +31,7 @@ func compile() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return joinSegments(module)
+	return tighten.Module(module)
 }
 
 // buildArgs relies on the last -gcflags that matches a package being the one that counts.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"io"
 	"os"
@@ -9,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/andybalholm/brotli"
-	"github.com/andybalholm/brotli/flate"
 )
 
 // write puts the site into dir, each file with its compressed copies.
@@ -39,8 +39,10 @@ func removeEarlierBuild(dir string) error {
 	return err
 }
 
-// newGzip searches for the best way to split the input into matches, which compress/gzip does not.
-func newGzip(w io.Writer) io.WriteCloser { return flate.NewGZIPWriter(w, 9) }
+func newGzip(w io.Writer) io.WriteCloser {
+	packer, _ := gzip.NewWriterLevel(w, gzip.BestCompression) // only a wrong level fails
+	return packer
+}
 
 func newBrotli(w io.Writer) io.WriteCloser {
 	return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: brotli.BestCompression, LGWin: 24})
