@@ -160,7 +160,7 @@ func (c *client) routeRequest(r *request) routing {
 	case len(r.keys) == 0 && !slices.ContainsFunc(requests, func(r request) bool { return len(r.keys) > 0 }):
 		return routing{reason: trace.NoKeys}
 	case !c.n.cfg.ClusterEnabled:
-		return routing{reason: trace.Served}
+		return routing{reason: trace.NotClustered}
 	}
 	return c.route(r.flags, requests)
 }

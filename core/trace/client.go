@@ -42,6 +42,7 @@ type Key struct {
 // The routing rules, in the order that a node checks them.
 const (
 	NoKeys           Reason = "no-keys"
+	NotClustered     Reason = "not-clustered"
 	SlotNotServed    Reason = "slot-not-served"
 	CrossSlot        Reason = "cross-slot"
 	ClusterDown      Reason = "cluster-down"

@@ -86,6 +86,17 @@ func (w *World) Owner(s slot.Slot) *Node {
 	return owner
 }
 
+// Serves reports whether n has slots, unless it has been replaced and does not know it yet.
+func (w *World) Serves(n *Node) bool { return len(n.Slots) > 0 && w.Owner(n.Slots[0].First) == n }
+
+// SlotCount returns how many slots the node claims.
+func (n *Node) SlotCount() (count int) {
+	for _, r := range n.Slots {
+		count += r.Len()
+	}
+	return count
+}
+
 // OwnHeat returns what a node adds to the cluster's heat. A replica's keys are its master's, so they
 // are not counted again.
 func (n *Node) OwnHeat(heat []Heat) []Heat {

@@ -33,7 +33,7 @@ var counts = []count{
 	{"failing", "", members(func(_ *State, n *view.Node) bool { return n.Down != "" })},
 	{"maps", "", slotMaps},
 	{"covered", "", covered},
-	{"slots", "NODE", func(s *State, of string) int { return s.sum(of, slots) }},
+	{"slots", "NODE", func(s *State, of string) int { return s.sum(of, (*view.Node).SlotCount) }},
 	{"imbalance", "", imbalance},
 	{"open", "", open},
 	{"keys", "NODE", func(s *State, of string) int { return s.sum(of, func(n *view.Node) int { return n.Keys }) }},
@@ -103,9 +103,9 @@ func members(counted func(*State, *view.Node) bool) func(*State, string) int {
 	}
 }
 
-// serves leaves out a master that has been replaced and does not know it yet.
+// serves counts a master outside cluster mode too.
 func (s *State) serves(n *view.Node) bool {
-	return n.Master == "" && (n.Standalone || len(n.Slots) > 0 && s.World.Owner(n.Slots[0].First) == n)
+	return n.Master == "" && (n.Standalone || s.World.Serves(n))
 }
 
 // sum adds up a figure of the node named, or else of the masters.
@@ -114,13 +114,6 @@ func (s *State) sum(of string, figure func(*view.Node) int) (total int) {
 		if names(of, n.Name) || of == "" && s.serves(n) {
 			total += figure(n)
 		}
-	}
-	return total
-}
-
-func slots(n *view.Node) (total int) {
-	for _, r := range n.Slots {
-		total += int(r.Last-r.First) + 1
 	}
 	return total
 }
@@ -164,7 +157,7 @@ func imbalance(s *State, _ string) int {
 	least, most := slot.Count, 0
 	for _, n := range s.members() {
 		if s.serves(n) {
-			least, most = min(least, slots(n)), max(most, slots(n))
+			least, most = min(least, n.SlotCount()), max(most, n.SlotCount())
 		}
 	}
 	return max(0, most-least)

@@ -17,14 +17,17 @@ func TestGrowingAndShrinkingByMenuAndDrag(t *testing.T) {
 	p.waitFor(output, "[OK] New node added correctly.")
 	p.run("lab wait settled")
 
-	x, y := p.middle(`[data-drag="slots"][data-arg="0-5460"]`, "")
+	x, y := p.middle(`.segment[data-arg="0-5460"]`, "")
 	toX, toY := p.middle(`[data-drop="127.0.0.1:7006"]`, "")
-	p.do(chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft), chromedp.MouseEvent(chromedp.MouseReleased, toX, toY, chromedp.ButtonLeft))
-	p.set(`dialog input[name="slots"]`, "20")
-	p.waitFor("dialog pre", "--cluster-slots 20")
+	p.do(chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft), chromedp.MouseEvent(chromedp.MouseMoved, x+20, y, chromedp.ButtonLeft),
+		chromedp.MouseEvent(chromedp.MouseReleased, toX, toY, chromedp.ButtonLeft))
+	p.waitFor("dialog pre", "for slot in {27")
+	p.set(`dialog input[name="first"]`, "2800")
+	p.set(`dialog input[name="last"]`, "2819")
+	p.waitFor("dialog pre", "{2800..2819}")
 	p.shoot("move-slots")
 	p.click("dialog button", "Run")
-	p.waitFor(`[data-drag="slots"][data-arg="0-19"]`, "")
+	p.waitFor(`.segment[data-arg="2800-2819"]`, "")
 
 	p.click(node("7006"), "")
 	p.click(".menu button", "Remove")

@@ -26,7 +26,7 @@ type Window struct {
 	// clicked is where a popup opens, and opener gets the focus back when that closes.
 	clicked box
 	opener  js.Value
-	drag    *screen.Event
+	drag    *drag
 	keyUsed bool
 
 	onFrame   js.Func

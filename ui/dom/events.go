@@ -57,17 +57,8 @@ func (w *Window) click(native js.Value) {
 	if !element.Call("closest", "dialog,[data-popup]").Truthy() {
 		w.opener, w.clicked = element, boxOf(element)
 	}
-	e.Across, e.Selecting = across(element, native), selecting()
+	e.Selecting = selecting()
 	w.send(native, e)
-}
-
-// across gives the middle of the element for a click that was made with the keyboard.
-func across(element, native js.Value) float64 {
-	b := boxOf(element)
-	if x := (native.Get("clientX").Float() - b.left) / b.width; x > 0 && x <= 1 {
-		return x
-	}
-	return 0.5
 }
 
 func selecting() bool { return document.Call("getSelection").Get("type").String() == "Range" }
@@ -219,29 +210,4 @@ func (w *Window) resized(entries js.Value) {
 		}
 	})
 	w.requestFrame() // painting from inside the observer could resize what it observes
-}
-
-// grab starts a drag from an element with data-drag to one with data-drop.
-func (w *Window) grab(native js.Value) {
-	if element, e := bound(native.Get("target"), "data-drag"); e.Action != "" {
-		e.Across = across(element, native)
-		w.drag = &e
-		document.Get("body").Call("toggleAttribute", "data-dragging", true)
-	}
-}
-
-func (w *Window) drop(native js.Value) {
-	if w.drag == nil {
-		return
-	}
-	e := *w.drag
-	w.drag = nil
-	document.Get("body").Call("toggleAttribute", "data-dragging", false)
-	// A touch goes on reporting to the element where it began, so the target is found by position.
-	if under := document.Call("elementFromPoint", native.Get("clientX"), native.Get("clientY")); under.Truthy() {
-		if _, place := bound(under, "data-drop"); place.Action != "" {
-			e.Value = place.Action
-			w.send(native, e)
-		}
-	}
 }

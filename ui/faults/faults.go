@@ -94,7 +94,7 @@ func (f *faults) clusterMenu() []app.Item {
 	}
 	return append([]app.Item{
 		f.line("add-node", lines.AddNode(w, nil)), f.ask("add-replica"), f.ask("remove"),
-		f.heading("slots"), f.ask("move"), f.line("rebalance", lines.Rebalance(w)),
+		f.heading("slots"), f.askMove(nil), f.line("rebalance", lines.Rebalance(w)),
 	}, f.virtual(f.heading("data"), f.ask("fill"), f.ask("new"))...)
 }
 
@@ -154,7 +154,7 @@ func (f *faults) clusterItems(n *view.Node) []app.Item {
 	case n.Master != "":
 		items = append(items, f.line("failover", lines.Cli(n.Name, "CLUSTER FAILOVER")), f.ask("slow-replication", n.Name))
 	default:
-		items = append(items, f.line("replicate", lines.AddNode(f.world(), n)), f.ask("move", n.Name))
+		items = append(items, f.line("replicate", lines.AddNode(f.world(), n)), f.askMove(n))
 	}
 	return append(items, f.ask("remove", n.Name))
 }
@@ -194,7 +194,7 @@ func (f *faults) openLinkMenu(e screen.Event) {
 	cut := func(from, to string) app.Item {
 		return f.line("cut-one", lines.Lab("cut", from, to), "from", f.Words.Name(from), "to", f.Words.Name(to))
 	}
-	items := []app.Item{f.line("cut-both", lines.Lab("cut", from, to)+"\n"+lines.Lab("cut", to, from)), cut(from, to), cut(to, from), f.ask("slow", from, to)}
+	items := []app.Item{f.line("cut-both", lines.Lab("cut", from, to, "--both")), cut(from, to), cut(to, from), f.ask("slow", from, to)}
 	for _, end := range []string{from, to} {
 		if n := f.world().Node(end); n != nil && (n.Master == from || n.Master == to) {
 			items = append(items, f.ask("slow-replication", end))

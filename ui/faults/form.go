@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -145,11 +146,12 @@ func (f *faults) openForm(name string, first ...string) {
 }
 
 func (f *faults) renderForm() g.Node {
+	text := f.form.lines(f.values)
 	return h.Form(screen.OnInput("form-input"), screen.OnSubmit("form-submit"),
 		h.P(f.Words.Rich("faults."+f.form.name+".about")),
 		g.Map(f.form.fields, f.renderField),
-		h.Pre(h.Code(g.Text(f.form.lines(f.values)))),
-		h.Div(h.Class("buttons"), widget.Button("close", "", g.Text(f.say("cancel"))), h.Button(widget.Primary(), g.Text(f.say("run")))),
+		h.Pre(h.TabIndex("0"), h.Code(g.Text(cmp.Or(text, f.say("no-lines"))))),
+		h.Div(h.Class("buttons"), widget.Button("close", "", g.Text(f.say("cancel"))), h.Button(widget.Primary(), g.If(text == "", h.Disabled()), g.Text(f.say("run")))),
 	)
 }
 

@@ -2,13 +2,11 @@ package faults
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/ui/app"
 	"github.com/slotlab/slotlab/ui/lines"
-	"github.com/slotlab/slotlab/ui/screen"
 )
 
 // formNamed returns the dialog behind a menu item.
@@ -34,8 +32,8 @@ func (f *faults) formNamed(name string) form {
 	case "remove":
 		return form{name, []field{node}, func(v values) string { return lines.RemoveNode(w, w.Node(v["node"])) }}
 	case "move":
-		fields := append(f.ends(f.masters()), number("slots", 100, 1, slot.Count))
-		return form{name, fields, func(v values) string { return lines.Reshard(w.Node(v["from"]), w.Node(v["to"]), v["slots"]) }}
+		fields := []field{number("first", 0, 0, slot.Count-1), number("last", movedSlots-1, 0, slot.Count-1), f.pick("to", f.masters())}
+		return form{name, fields, func(v values) string { return lines.Move(w, app.Slots(v["first"]+"-"+v["last"]), w.Node(v["to"])) }}
 	case "fill":
 		return form{name, []field{number("keys", 1000, 1, 1_000_000)}, func(v values) string { return lines.Lab(name, v["keys"]) }}
 	case "new":
@@ -74,17 +72,4 @@ func (f *faults) ends(members []string) []field {
 		to.initial = members[1]
 	}
 	return []field{f.pick("from", members), to}
-}
-
-// dropSlots offers to move the part of a range that lies left of where it was grabbed, since a
-// reshard takes a master's lowest slots first.
-func (f *faults) dropSlots(e screen.Event) {
-	grabbed := app.Slots(e.Arg)
-	from, to := f.world().Owner(grabbed.First), f.world().Node(e.Value)
-	if to != nil && to.Master != "" {
-		to = f.world().Node(to.Master)
-	}
-	if from != nil && to != nil && from != to {
-		f.openForm("move", from.Name, to.Name, strconv.Itoa(max(1, int(e.Across*float64(grabbed.Len())))))
-	}
 }

@@ -95,11 +95,6 @@ func RemoveNode(w *view.World, n *view.Node) string {
 	return strings.Join(append(steps, Lab("remove", n.Name)), " && ")
 }
 
-// Reshard moves a master's first slots to another.
-func Reshard(from, to *view.Node, slots string) string {
-	return fmt.Sprintf("redis-cli --cluster reshard %s --cluster-from %s --cluster-to %s --cluster-slots %s --cluster-yes", from.Name, from.ID, to.ID, slots)
-}
-
 // Rebalance gives every master an equal share of the slots.
 func Rebalance(w *view.World) string {
 	return "redis-cli --cluster rebalance " + Entry(w, "") + " --cluster-use-empty-masters"

@@ -16,6 +16,7 @@ import (
 	"github.com/slotlab/slotlab/ui/lines"
 	"github.com/slotlab/slotlab/ui/player"
 	"github.com/slotlab/slotlab/ui/screen"
+	"github.com/slotlab/slotlab/ui/widget"
 )
 
 const (
@@ -122,7 +123,7 @@ func (l *Link) badge() g.Node {
 	text := say("live.now")
 	switch lag := l.engine.lag(); {
 	case l.trouble != "":
-		return h.Button(h.Type("button"), h.Class("live-badge"), screen.OnClick("live-trouble", ""), g.Text(say("live.offline")))
+		return widget.Button("live-trouble", "", h.Class("live-badge"), g.Text(say("live.offline")))
 	case l.engine.horizon == 0:
 		text = say("live.connecting")
 	case lag > 2*inStep && lag <= maxLag:

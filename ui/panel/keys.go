@@ -12,6 +12,7 @@ import (
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/view"
+	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/ui/stage"
 	"github.com/slotlab/slotlab/ui/why"
 )
@@ -26,7 +27,7 @@ const (
 
 func (c Context) keys() g.Node {
 	return g.Group{
-		h.Label(c.text("keys.explore"), h.Textarea(h.Data("input", "keys"), h.Rows("2"), h.Placeholder("user:{42}:profile"),
+		h.Label(c.text("keys.explore"), h.Textarea(screen.OnInput("keys"), h.Rows("2"), h.Placeholder("user:{42}:profile"),
 			g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), g.Text(c.KeyText))),
 		h.Div(c.explorer()), h.Div(c.stored()),
 	}
@@ -95,20 +96,16 @@ func (c Context) spread(keys []string) g.Node {
 		perSlot[slot.Of(key)]++
 	}
 	var shares []share
-	for _, n := range c.World.Nodes {
-		if keys := c.keysOwned(n, perSlot); keys >= 0 {
-			shares = append(shares, share{n.Name, keys})
+	for i := range c.World.Nodes {
+		if n := &c.World.Nodes[i]; c.World.Serves(n) {
+			shares = append(shares, share{n.Name, keysIn(n.Slots, perSlot)})
 		}
 	}
 	return g.Group{h.P(g.Text(c.Words.Count("panel.keys.spread", len(perSlot), "keys", c.Words.Count("stage.keys", len(keys))))), c.shares("keys", shares)}
 }
 
-// keysOwned sums up the node's slots. It returns -1 for a node that owns none.
-func (c Context) keysOwned(n view.Node, perSlot map[slot.Slot]int) (sum int) {
-	if len(n.Slots) == 0 || c.World.Owner(n.Slots[0].First).Name != n.Name {
-		return -1
-	}
-	for _, r := range n.Slots {
+func keysIn(ranges []slot.Range, perSlot map[slot.Slot]int) (sum int) {
+	for _, r := range ranges {
 		for s := r.First; s <= r.Last; s++ {
 			sum += perSlot[s]
 		}

@@ -13,7 +13,7 @@ const entriesShown = 80
 
 // log lists the latest events, newest first: those of the selected node, or else everyone's.
 func (c Context) log() g.Node {
-	latest := c.events().Latest(entriesShown, func(e *trace.Event) bool {
+	latest := c.Events.Latest(entriesShown, func(e *trace.Event) bool {
 		return !background(e) && e.Kind != trace.Request && (c.Node == "" || e.Actor == c.Node || e.Peer == c.Node || e.Subject == c.Node)
 	})
 	return g.Group{

@@ -11,8 +11,8 @@ import (
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/ui/stage"
-	"github.com/slotlab/slotlab/ui/stage/svg"
 	"github.com/slotlab/slotlab/ui/why"
+	"github.com/slotlab/slotlab/ui/widget"
 )
 
 const (
@@ -36,7 +36,7 @@ func (c Context) node() g.Node {
 
 func (c Context) title() g.Node {
 	return h.Div(h.Class("title"), h.H3(code(c.Words.Name(c.Node))),
-		h.Button(h.Type("button"), svg.Click("view-as", c.Node), c.text("node.view-as")), link("show-node", "", c.text("node.all")))
+		widget.Button("view-as", c.Node, c.text("node.view-as")), link("show-node", "", c.text("node.all")))
 }
 
 func (c Context) client(client view.Client) g.Node {
@@ -113,7 +113,7 @@ func (c Context) duty(p view.Peer) g.Node {
 }
 
 func (c Context) messages() g.Node {
-	sent := c.events().Latest(messagesShown, func(e *trace.Event) bool { return e.Kind == trace.Sent && (e.Actor == c.Node || e.Peer == c.Node) })
+	sent := c.Events.Latest(messagesShown, func(e *trace.Event) bool { return e.Kind == trace.Sent && (e.Actor == c.Node || e.Peer == c.Node) })
 	return g.Group{c.hint("node.messages.hint"), c.list(sent)}
 }
 

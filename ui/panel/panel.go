@@ -16,6 +16,7 @@ import (
 	"github.com/slotlab/slotlab/ui/stage"
 	"github.com/slotlab/slotlab/ui/stage/svg"
 	"github.com/slotlab/slotlab/ui/why"
+	"github.com/slotlab/slotlab/ui/widget"
 	"github.com/slotlab/slotlab/ui/words"
 )
 
@@ -36,7 +37,7 @@ type Context struct {
 	World     *view.World
 	Inspector view.Inspector
 	// Events are those recorded up to the playhead, in the order of their IDs.
-	Events []*trace.Event
+	Events why.Events
 
 	Event trace.ID
 	Node  string
@@ -50,8 +51,6 @@ type Context struct {
 func Render(tab Tab, c Context) g.Node {
 	return h.Div(h.Class("panel"), h.Data("panel", string(tab)), panels[tab](c))
 }
-
-func (c Context) events() why.Events { return c.Events }
 
 func (c Context) say(key string, pairs ...string) string { return c.Words.Say("panel."+key, pairs...) }
 
@@ -105,7 +104,7 @@ func toned(tone stage.Tone, content g.Node) g.Node {
 
 // link is a button that looks like text.
 func link(action, arg string, content ...g.Node) g.Node {
-	return h.Button(h.Type("button"), h.Class("link"), svg.Click(action, arg), g.Group(content))
+	return widget.Button(action, arg, h.Class("link"), g.Group(content))
 }
 
 func (c Context) nodeLink(name string) g.Node {
@@ -130,7 +129,7 @@ func (c Context) instant(t clock.Time) string {
 }
 
 func fix(f why.Fix) g.Node {
-	return g.If(f.Line != "", h.Button(h.Type("button"), h.Class("fix"), svg.Click("run", f.Line), h.Span(g.Text(f.Label)), code(f.Line)))
+	return g.If(f.Line != "", widget.Button("run", f.Line, h.Class("fix"), h.Span(g.Text(f.Label)), code(f.Line)))
 }
 
 // meter is a bar filled to a share of its width.

@@ -49,7 +49,7 @@ func ExportSequence(c Context, dark bool) string {
 
 func (c Context) diagram() *diagram {
 	d := &diagram{Context: c}
-	if e := c.events().Find(c.Event); e != nil {
+	if e := c.Events.Find(c.Event); e != nil {
 		d.choose(c.exchange(e))
 	}
 	d.width = max(380, 68*float64(len(d.lifelines)))
@@ -59,12 +59,12 @@ func (c Context) diagram() *diagram {
 // exchange returns all that followed from the same input as e. Of what goes on in the background,
 // it has only what led to e or came straight from it.
 func (c Context) exchange(e *trace.Event) (steps []step) {
-	chain := c.events().Chain(c.events().Outcome(e))
+	chain := c.Events.Chain(c.Events.Outcome(e))
 	if e.App {
 		chain = chain[:min(len(chain), 4)] // an app's requests all follow from one input
 	}
 	root := chain[len(chain)-1]
-	start, _ := c.events().Index(root.ID)
+	start, _ := c.Events.Index(root.ID)
 	follows := map[trace.ID]bool{root.ID: true}
 	for _, later := range c.Events[start:] {
 		if later != root && (!follows[later.Cause] || later.Kind == trace.Input) {

@@ -16,11 +16,11 @@ const causesShown = 8
 
 func (c Context) why() g.Node {
 	answers := g.Map(why.Not(c.Words, c.World, c.Events), c.answer)
-	e := c.events().Find(c.Event)
+	e := c.Events.Find(c.Event)
 	if e == nil {
 		return g.Group{answers, c.hint("why.empty")}
 	}
-	if e = c.events().Outcome(e); e.Kind == trace.Reply {
+	if e = c.Events.Outcome(e); e.Kind == trace.Reply {
 		return g.Group{c.reply(e), answers}
 	}
 	return g.Group{c.change(e), answers}
@@ -39,12 +39,12 @@ func (c Context) change(e *trace.Event) g.Node {
 	}
 	rule := why.Step{Label: c.Words.Say("why.label.rule"), Text: g.Text(why.Rule(c.Words, e.Reason))}
 	return h.Div(h.Data("explains", id(e)), h.Div(opened(e, true)), c.chain(e), g.If(!why.Tells(c.Words, e), facts(rule)),
-		fix(why.FixFor(c.Words, c.World, e)), h.Div(g.If(e.Message == nil, opened(c.events().Find(e.Cause), false))))
+		fix(why.FixFor(c.Words, c.World, e)), h.Div(g.If(e.Message == nil, opened(c.Events.Find(e.Cause), false))))
 }
 
 // chain lists e and its causes.
 func (c Context) chain(e *trace.Event) g.Node {
-	chain := c.events().Chain(e)
+	chain := c.Events.Chain(e)
 	root := chain[len(chain)-1]
 	causes := slices.DeleteFunc(chain[1:], func(cause *trace.Event) bool { return c.incidental(cause) && cause != root })
 	items := g.Group{c.entry(e, why.Sentence(c.Words, e))}

@@ -103,7 +103,7 @@ func (c Context) atRisk(fate view.Fate) g.Node {
 func (c Context) writeTable(writes []view.Write) g.Node {
 	return g.Group{c.table("time write node", g.Map(writes, func(w view.Write) g.Node {
 		command := code(why.Brief(why.Line(w.Args), 40))
-		if e := c.events().Find(w.Reply); e != nil {
+		if e := c.Events.Find(w.Reply); e != nil {
 			command = link("select", id(e), g.Text(why.Brief(why.Line(w.Args), 40)))
 		}
 		return row(g.Text(c.instant(w.At)), g.Group{command, g.If(w.Count > 1, g.Text(" ×"+c.Words.Number(w.Count)))}, c.nodeLink(w.Node))

@@ -49,8 +49,8 @@ type Event struct {
 	Key string
 	// Selecting says that some text is selected, which the user may be about to copy.
 	Selecting bool
-	// Across is where the pointer was on the element, from 0 at its left edge to 1 at its right.
-	Across        float64
+	// From and To bound what a drag swept over, from 0 at its element's left edge to 1 at its right.
+	From, To      float64
 	Width, Height int
 	Form          map[string]string
 }

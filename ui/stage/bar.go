@@ -2,6 +2,7 @@ package stage
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,6 +44,11 @@ func (p *picture) span(r slot.Range) (slot.Range, svg.Box, bool) {
 	return r, box, true
 }
 
+// hasSlots is false while every node is outside cluster mode.
+func (p *picture) hasSlots() bool {
+	return len(p.world.Nodes) == 0 || slices.ContainsFunc(p.world.Nodes, func(n view.Node) bool { return !n.Standalone })
+}
+
 func (p *picture) slotBar() g.Node {
 	var segments g.Group
 	edge := -1.0
@@ -53,7 +59,7 @@ func (p *picture) slotBar() g.Node {
 			segments, edge = append(segments, p.segment(run{part, r.owner}, box)), box.Right()
 		}
 	}
-	return svg.Group("bar", svg.Group("segments", segments), p.cells(), p.heatMap(),
+	return svg.Group("bar", svg.Group("segments", g.Attr("data-drag", "slots"), g.Attr("data-arg", p.shown().String()), segments), p.cells(), p.heatMap(),
 		g.Map(p.disputed, p.dispute), p.toolbar())
 }
 
@@ -80,7 +86,7 @@ func (p *picture) segment(r run, box svg.Box) g.Node {
 	} else if smallBold.Width(name) <= box.W-2 && box.W >= 13 {
 		label, start, anchor = name, box.Centre(), svg.Middle
 	}
-	return svg.Group(class, svg.Click("slot", r.String()), g.If(r.owner != nil, g.Attr("data-drag", "slots")), svg.Title(full),
+	return svg.Group(class, svg.Click("slot", r.String()), svg.Title(full),
 		svg.Rect("solid", box, min(5, box.W/4)), svg.Font{Size: 12.5, Bold: true}.Text("on-solid", start, anchor, label))
 }
 

@@ -37,7 +37,7 @@ func (p *picture) root(layer string, children ...g.Node) g.Node {
 // board draws what the view alone decides.
 func (p *picture) board() g.Node {
 	return p.root("board", g.Attr("role", "group"), g.Attr("aria-label", p.Words.Say("stage.name")),
-		p.slotBar(),
+		g.Iff(p.hasSlots(), p.slotBar),
 		svg.Group("shards", g.Map(p.shards, p.shardPanel)),
 		svg.Group("walls", g.Map(p.walls(), p.wall)),
 		svg.Group("links", g.Map(p.all(), p.replicationLink)),

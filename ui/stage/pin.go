@@ -89,7 +89,7 @@ func (p *picture) heatPins() []pin {
 	return []pin{{"heat", "heat", top.Slot, Plain, []string{p.Words.Count("stage.pin."+string(p.Heat)+".most", p.load(top), "slot", number), number}}}
 }
 
-// pinRow draws the pins, with the remark in what room they leave.
+// pinRow draws the pins, with the remark in what room they leave. With neither, it says what the bar is.
 func (p *picture) pinRow() (row g.Group) {
 	const gap = 14
 	pins := p.pins()
@@ -98,6 +98,8 @@ func (p *picture) pinRow() (row g.Group) {
 		remark = bodyBold.Clip(remark, strip.W-float64(min(len(pins), 2))*(bodyMono.Width("16383")+gap))
 		row = append(row, bodyBold.Text("remark toned "+Redirect.class(), at(strip.X, strip.Centre().Y+3), svg.Start, remark))
 		strip.X, strip.W = strip.X+bodyBold.Width(remark)+gap, strip.W-bodyBold.Width(remark)-gap
+	} else if len(pins) == 0 && p.Heat == NoHeat {
+		return g.Group{body.Text("dim", at(strip.X, strip.Centre().Y+5), svg.Start, body.Fit(strip.W, p.Words.Say("stage.bar"), p.Words.Say("stage.bar.brief")))}
 	}
 	pins = pins[:min(len(pins), max(0, int((strip.W+gap+1)/(bodyMono.Width("16383")+gap))))]
 	texts, tips, boxes := make([]string, len(pins)), make([]svg.Point, len(pins)), make([]*svg.Box, len(pins))

@@ -55,8 +55,6 @@ func (m *member) role() string {
 	switch {
 	case m.ousted():
 		return "ousted"
-	case m.Master == "" && m.Standalone:
-		return "standalone"
 	case m.Master == "":
 		return "master"
 	case m.Election != nil && m.Process == view.Running && !stuck(m.Election.Blocked):
@@ -92,11 +90,7 @@ func (p *picture) duty(m *member) note {
 	case m.Master != "":
 		return note{p.Words.Say("stage.copies", "node", p.Words.Name(m.Master)), Plain}
 	case len(m.Slots) > 2:
-		count := 0
-		for _, r := range m.Slots {
-			count += r.Len()
-		}
-		return note{p.Words.Count("stage.slots", count), Plain}
+		return note{p.Words.Count("stage.slots", m.SlotCount()), Plain}
 	case len(m.Slots) > 0:
 		return note{strings.Join(why.Ranges(m.Slots), ", "), Plain}
 	case m.Standalone:

@@ -42,7 +42,7 @@ func (p *picture) trail() g.Node {
 		labels = append(labels, p.arrowLabel(a, l))
 	}
 	signs = append(signs, p.alarmLabels(l), p.wallLabels(l))
-	return p.root("trail", svg.Group("pins", p.pinRow()), svg.Group("signs", signs), svg.Group("lines", lines), svg.Group("labels", labels))
+	return p.root("trail", g.If(p.hasSlots(), svg.Group("pins", p.pinRow())), svg.Group("signs", signs), svg.Group("lines", lines), svg.Group("labels", labels))
 }
 
 func (a arrow) id(part string) g.Node {

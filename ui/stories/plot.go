@@ -35,7 +35,7 @@ func newPlot(w *view.World, terminal view.Client) (*plot, bool) {
 	if !whole(w) {
 		return p, false
 	}
-	if p.here == nil || !serves(w, p.here) || !strings.HasPrefix(terminal.Command, "redis-cli -c ") {
+	if p.here == nil || !w.Serves(p.here) || !strings.HasPrefix(terminal.Command, "redis-cli -c ") {
 		p.here = w.Owner(0)
 		p.say(lines.Connect(p.here.Name))
 	}
@@ -55,17 +55,13 @@ func newPlot(w *view.World, terminal view.Client) (*plot, bool) {
 func whole(w *view.World) bool {
 	masters := 0
 	for i := range w.Nodes {
-		if n := &w.Nodes[i]; serves(w, n) {
+		if n := &w.Nodes[i]; w.Serves(n) {
 			if masters++; n.Process != view.Running || n.Down != "" || len(n.Open) > 0 {
 				return false
 			}
 		}
 	}
 	return masters >= 3 && w.Owner(0) != nil && len(w.Partitions)+len(w.Faults) == 0
-}
-
-func serves(w *view.World, n *view.Node) bool {
-	return len(n.Slots) > 0 && w.Owner(n.Slots[0].First) == n
 }
 
 func (p *plot) say(words ...string) { p.lines = append(p.lines, strings.Join(words, " ")) }

@@ -16,10 +16,14 @@ import (
 // Fix is a line to run, and what it is for. The zero Fix is none.
 type Fix struct{ Label, Line string }
 
-// FixFor returns what gets past a redirect, a refusal or a node that does not answer.
+// FixFor returns what gets past a redirect, a refusal, a node that does not answer, or one that
+// answers only for itself.
 func FixFor(c *words.Catalog, w *view.World, e *trace.Event) Fix {
 	if e.Kind == trace.Unreachable {
 		return remedy(c, w)
+	}
+	if n := w.Node(e.Actor); local(e) && !e.Command.Write && n != nil && !n.Standalone && !strings.EqualFold(e.Command.Args[0], "scan") {
+		return resend(c.Say("why.fix.local"), "redis-cli --cluster call "+e.Actor+" --cluster-only-masters", e.Command.Args, e.Command)
 	}
 	if !Turned(e) {
 		return Fix{}

@@ -28,15 +28,19 @@ func (s *steps) add(label, key string, pairs ...string) {
 	s.list = append(s.list, Step{s.Say("why.label." + label), s.Rich("why."+key, pairs...)})
 }
 
-// Reply follows a command from its keys to the rule that decided the node's answer.
+// Reply follows a command from its keys to the rule that decided the node's answer. Routing has no
+// part in an error of the command's own.
 func Reply(c *words.Catalog, e *trace.Event) []Step {
+	if e.Command.Failed && !Turned(e) {
+		return []Step{{c.Say("why.label.error"), g.Text(e.Text)}}
+	}
 	s, keys := &steps{Catalog: c}, Keys(e)
 	if len(keys) == 1 {
 		s.hash(keys[0])
 	} else {
 		s.keys(e, keys)
 	}
-	if len(e.Command.Keys) > 0 && e.Reason != trace.CrossSlot {
+	if len(keys) > 0 && e.Reason != trace.NoKeys && e.Reason != trace.CrossSlot {
 		s.owner(e)
 	}
 	if rule := Rule(c, e.Reason); rule != "" {
@@ -102,9 +106,6 @@ func (s *steps) owner(e *trace.Event) {
 		wording = "owner.none"
 	case e.Actor:
 		wording = "owner.self"
-	}
-	if e.Command.Owner == "" && !Turned(e) {
-		return // a node outside cluster mode has no owners
 	}
 	s.add("owner", wording, "node", s.Name(e.Actor), "owner", s.Name(e.Command.Owner), "epoch", strconv.FormatUint(e.Command.OwnerEpoch, 10))
 }

@@ -3,6 +3,7 @@
 package why
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -72,24 +73,32 @@ func variant(e *trace.Event) string {
 		return "failed"
 	case e.Reason == trace.NoKeys && len(Keys(e)) > 0:
 		return "keyslot"
-	case e.Reason == trace.NoKeys && len(e.Text) > quotedMax:
+	case local(e):
+		return "local"
+	case (e.Reason == trace.NoKeys || e.Reason == trace.NotClustered) && len(e.Text) > quotedMax:
 		return "long"
 	}
 	return string(e.Reason)
 }
 
+// local reports whether a reply is to a command that sounds as if it were about all keys.
+func local(e *trace.Event) bool {
+	return e.Kind == trace.Reply && !e.Command.Failed && len(e.Command.Args) > 0 &&
+		slices.Contains([]string{"keys", "scan", "dbsize", "randomkey", "flushall", "flushdb"}, strings.ToLower(e.Command.Args[0]))
+}
+
 // Turned reports whether a reply is a redirect or a refusal by the routing rules.
 func Turned(e *trace.Event) bool {
 	switch e.Reason {
-	case "", trace.NoKeys, trace.Served, trace.ServedAsking, trace.ServedByReplica:
+	case "", trace.NoKeys, trace.NotClustered, trace.Served, trace.ServedAsking, trace.ServedByReplica:
 		return false
 	}
 	return e.Kind == trace.Reply
 }
 
-// Keys returns the keys of e's command. The argument of CLUSTER KEYSLOT counts as one.
+// Keys returns the keys of e's command that were hashed. The argument of CLUSTER KEYSLOT counts as one.
 func Keys(e *trace.Event) []trace.Key {
-	if e.Command == nil {
+	if e.Command == nil || e.Reason == trace.NotClustered {
 		return nil
 	}
 	if a := e.Command.Args; len(a) == 3 && strings.EqualFold(a[0], "cluster") && strings.EqualFold(a[1], "keyslot") {
