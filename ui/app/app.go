@@ -26,6 +26,8 @@ const (
 	Live = "live"
 	// Embed is a guest in another page.
 	Embed = "embed"
+	// Secret says that the run's script would give a drill away.
+	Secret = "secret"
 )
 
 // App is a screen.Page.
@@ -152,6 +154,12 @@ func (a *App) Explained() trace.ID {
 		return latest.ID
 	}
 	return a.Event
+}
+
+// Deselect drops what was picked in the run before. The action "deselect" has components do so too.
+func (a *App) Deselect() {
+	a.Event, a.Node, a.ViewAs, a.Terminal = 0, "", "", scenario.DefaultTerminal
+	a.Do("deselect", "")
 }
 
 // Overlaid reports whether a menu or a dialog is open.

@@ -81,6 +81,7 @@ func (c *course) arrange() {
 	r := c.open
 	c.SetMode("course", c.page != closed)
 	c.SetMode("wide-guide", c.page == editorPage || c.page == stepPage && r.compares())
+	c.SetMode(app.Secret, c.unsolved())
 	if c.SetMode("veiled", c.veiled()); r != nil {
 		r.sitting.Veil(c.veiled())
 	}

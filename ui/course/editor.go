@@ -101,7 +101,7 @@ func (c *course) goToLine(n int) {
 func (c *course) authoring() g.Node {
 	return card("lesson-authoring", c.say("write"), h.P(c.text("write-about")),
 		g.If(c.written != "", c.press("edit-draft", "lesson-written", "", h.Class("broad"))),
-		c.press("skeleton", "lesson-skeleton", "", h.Class("broad")), c.press("open-file", "lesson-choose", "", h.Class("broad")))
+		g.If(!c.unsolved(), c.press("skeleton", "lesson-skeleton", "", h.Class("broad"))), c.press("open-file", "lesson-choose", "", h.Class("broad")))
 }
 
 func (c *course) editor() g.Node {

@@ -128,7 +128,7 @@ func (c *course) replay(l *lesson.Lesson, step int) {
 	w, _ := c.report.work(l.Steps[step])
 	c.open = newReading(l, c.report.Source, step, w.Seed)
 	c.open.sitting = study.Replay(c.Player, l, w)
-	c.deselect()
+	c.Deselect()
 }
 
 // check gives the step its verdict once its work has been played to the end.

@@ -129,11 +129,7 @@ func (c *course) sit(r *reading) {
 		r.sitting.Close()
 	}
 	r.sitting = study.Open(c.Player, r.lesson, r.index, r.seed, r.drill)
-	c.deselect()
-}
-
-func (c *course) deselect() {
-	c.Event, c.Node, c.ViewAs, c.Terminal = 0, "", "", scenario.DefaultTerminal
+	c.Deselect()
 }
 
 func (c *course) goTo(r *reading, step int) {
@@ -226,8 +222,11 @@ func (c *course) click(e screen.Event) bool {
 	return true
 }
 
-// veiled reports whether a drill keeps the stage and the inspectors from the learner.
-func (c *course) veiled() bool {
+// unsolved reports whether the learner is in a drill, and has yet to find its cause.
+func (c *course) unsolved() bool {
 	r := c.open
-	return r != nil && c.report == nil && r.drill && len(r.step().Goals) > 0 && !r.done && !r.help.Looked
+	return r != nil && c.report == nil && r.drill && len(r.step().Goals) > 0 && !r.done
 }
+
+// veiled reports whether a drill keeps the stage and the inspectors from the learner.
+func (c *course) veiled() bool { return c.unsolved() && !c.open.help.Looked }

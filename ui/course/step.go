@@ -25,7 +25,10 @@ type pen struct {
 func (c *course) step() g.Node {
 	p := &pen{course: c, reading: c.open}
 	r := c.open
-	position := c.say("position", "part", c.part(r.whole), "n", strconv.Itoa(r.index+1), "total", strconv.Itoa(len(r.lesson.Steps)))
+	position := c.part(r.whole)
+	if total := len(r.lesson.Steps); total > 1 {
+		position = c.say("position", "part", position, "n", strconv.Itoa(r.index+1), "total", strconv.Itoa(total))
+	}
 	body := g.Group{p.summary(), p.body(), p.goals(), p.ledger(), h.Div(h.ID("lesson-front")), p.hints(), p.debrief(), g.If(r.source == "", language.Note(c.Words)), p.extras()}
 	return g.Group{g.If(len(r.lesson.Steps) > 1, p.dots()), sheet(position, r.step().Title, body, p.state(), p.buttons())}
 }

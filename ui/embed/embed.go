@@ -20,6 +20,8 @@ var (
 	Panels = []string{"stage", "timeline", "terminal", "inspector", "guide"}
 	// UsualPanels are those of an embed that names none.
 	UsualPanels = Panels[:3:3]
+	// LessonPanels are those of a lesson's.
+	LessonPanels = append(UsualPanels, "guide")
 )
 
 const outIcon widget.Icon = "M9.5 2.5h4v4M13.5 2.5l-6 6M11.5 9.5v4h-9v-9h4"
@@ -38,7 +40,7 @@ func arrange(a *app.App) {
 	named, embedded := a.Fragment().Part("embed")
 	chosen := slices.DeleteFunc(slices.Clone(Panels), func(panel string) bool { return !strings.Contains(named, panel) })
 	if _, lesson := a.Fragment().Part("lesson"); len(chosen) == 0 && lesson {
-		chosen = append(UsualPanels, "guide")
+		chosen = LessonPanels
 	} else if len(chosen) == 0 {
 		chosen = UsualPanels
 	}

@@ -43,6 +43,7 @@ func Mount(a *app.App) {
 	a.On("click", func(e screen.Event) { f.click(e.Arg) })
 	a.On("show-clicks", func(e screen.Event) { a.Do("dismiss", ""); a.Do("terminal", e.Arg) })
 	f.mountForms()
+	f.mountImport()
 }
 
 func (f *faults) say(key string, pairs ...string) string { return f.Words.Say("faults."+key, pairs...) }
@@ -88,14 +89,14 @@ func (f *faults) openMenuOf(name string, items []app.Item) {
 }
 
 func (f *faults) clusterMenu() []app.Item {
-	w := f.world()
+	w, importing := f.world(), app.Item{Label: f.say("import") + "…", Action: "import-dialog"}
 	if len(w.Nodes) == 0 && !f.InMode(app.Live) {
-		return []app.Item{f.line("up", lines.Lab("up")), f.ask("new")}
+		return []app.Item{f.line("up", lines.Lab("up")), f.ask("new"), importing}
 	}
 	return append([]app.Item{
 		f.line("add-node", lines.AddNode(w, nil)), f.ask("add-replica"), f.ask("remove"),
 		f.heading("slots"), f.askMove(nil), f.line("rebalance", lines.Rebalance(w)),
-	}, f.virtual(f.heading("data"), f.ask("fill"), f.ask("new"))...)
+	}, f.virtual(f.heading("data"), f.ask("fill"), f.ask("new"), importing)...)
 }
 
 func (f *faults) appsMenu() []app.Item {

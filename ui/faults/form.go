@@ -151,8 +151,12 @@ func (f *faults) renderForm() g.Node {
 		h.P(f.Words.Rich("faults."+f.form.name+".about")),
 		g.Map(f.form.fields, f.renderField),
 		h.Pre(h.TabIndex("0"), h.Code(g.Text(cmp.Or(text, f.say("no-lines"))))),
-		h.Div(h.Class("buttons"), widget.Button("close", "", g.Text(f.say("cancel"))), h.Button(widget.Primary(), g.If(text == "", h.Disabled()), g.Text(f.say("run")))),
+		f.buttons(text != ""),
 	)
+}
+
+func (f *faults) buttons(ready bool) g.Node {
+	return h.Div(h.Class("buttons"), widget.Button("close", "", g.Text(f.say("cancel"))), h.Button(widget.Primary(), g.If(!ready, h.Disabled()), g.Text(f.say("run"))))
 }
 
 func (f *faults) renderField(field field) g.Node {

@@ -44,7 +44,10 @@ func (m *header) open(screen.Event) {
 	if !m.InMode(app.Live) {
 		items = append(items, app.Item{Label: m.Words.Say("header.start-over"), Action: "start-over"})
 	}
-	items = append(append(items, m.More()...), app.Item{Label: m.Words.Say("header.colours")})
+	if !m.InMode(app.Secret) {
+		items = append(items, m.More()...) // these save or export the run
+	}
+	items = append(items, app.Item{Label: m.Words.Say("header.colours")})
 	for _, theme := range themes {
 		items = append(items, app.Item{Label: m.Words.Say("header." + theme), Action: "theme", Arg: theme, Choice: true, Chosen: theme == m.theme})
 	}

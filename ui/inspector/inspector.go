@@ -31,6 +31,7 @@ func Mount(a *app.App) {
 	a.On("node", func(e screen.Event) { a.Do("show-node", e.Arg) })
 	a.On("slot", func(e screen.Event) { i.slots = app.Slots(e.Arg); a.Do("inspect", "keys") })
 	a.On("keys", func(e screen.Event) { i.keyText = e.Value })
+	a.On("deselect", func(screen.Event) { i.slots = slot.Range{} })
 	a.Offer("key", i.deselect)
 }
 

@@ -24,6 +24,8 @@ type draft struct {
 
 	link    string
 	linkErr error
+	// lesson says that the link is a lesson's address, and that there is no run.
+	lesson bool
 }
 
 func newDraft(run scenario.Run) *draft {

@@ -10,6 +10,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/ui/app"
 	"github.com/slotlab/slotlab/ui/download"
 	"github.com/slotlab/slotlab/ui/embed"
 	"github.com/slotlab/slotlab/ui/screen"
@@ -30,20 +31,39 @@ func (s *share) render() g.Node {
 	if s.draft == nil {
 		return nil
 	}
+	link, more := s.runLink, s.runTabs
+	if s.draft.lesson {
+		link, more = s.lessonLink, s.lessonMore
+	}
+	return h.Div(h.Class("share"), g.If(s.qr.large, h.Data("large", "")), h.Div(h.Class("link"), link()), s.qrButton(), h.Div(h.Class("more"), more()))
+}
+
+func (s *share) runLink() g.Node {
+	run := s.draft.run
+	return g.Group{
+		h.Input(s.label("name"), h.Placeholder(s.Words.Say("share.name")), h.MaxLength("200"), h.Value(run.Title), screen.OnInput("share-title")),
+		s.link(g.If(s.draft.link != "", s.say("facts", "time", s.Words.Duration(run.Playhead.Sub(clock.Start)), "digest", fmt.Sprintf("%016x", run.Digest)))),
+	}
+}
+
+func (s *share) runTabs() g.Node {
 	tab := func(name string) g.Node {
 		return widget.Tab(s.Words.Say("share."+name), name == s.tab, "share-tab", name)
 	}
-	return h.Div(h.Class("share"), g.If(s.qr.large, h.Data("large", "")),
-		h.Div(h.Class("link"),
-			h.Input(s.label("name"), h.Placeholder(s.Words.Say("share.name")), h.MaxLength("200"), h.Value(s.draft.run.Title), screen.OnInput("share-title")),
-			s.copyRow("link", widget.Primary()),
-			h.Div(h.Aria("live", "polite"), s.warnings()),
-			h.P(s.facts())),
-		s.qrButton(),
-		h.Div(h.Class("more"),
-			widget.Tabs(s.Words.Say("share.title"), g.Map(tabs, tab)),
-			h.Div(h.ID("share-"+s.tab), h.Role("tabpanel"), s.label(s.tab), s.panel())),
-	)
+	return g.Group{widget.Tabs(s.Words.Say("share.title"), g.Map(tabs, tab)), h.Div(h.ID("share-"+s.tab), h.Role("tabpanel"), s.label(s.tab), s.panel())}
+}
+
+func (s *share) lessonLink() g.Node {
+	return g.Group{s.link(s.say("lesson-about")), g.If(!s.InMode(app.Secret), widget.Button("share-run", "", s.say("run")))}
+}
+
+func (s *share) lessonMore() g.Node {
+	return g.Group{h.P(s.say("frame-about")), s.copyRow("frame", nil)}
+}
+
+func (s *share) link(about g.Node) g.Node {
+	local := slices.ContainsFunc([]string{"://127.", "://localhost", "://[::1]"}, func(host string) bool { return strings.Contains(s.snippet.Site, host) })
+	return g.Group{s.copyRow("link", widget.Primary()), h.Div(h.Aria("live", "polite"), s.warnings()), h.P(about, g.If(local, g.Group{g.Text(" "), s.say("local")}))}
 }
 
 func (s *share) copyRow(what string, look g.Node) g.Node {
@@ -68,14 +88,6 @@ func (s *share) warnings() g.Node {
 		g.Iff(d.mistake != nil, func() g.Node { return warning(s.say("mistake", "mistake", d.mistake.Error())) }),
 		g.If(d.linkErr != nil, warning(s.say("too-large"))),
 		g.If(s.copied != "" && s.copyFailed, warning(s.say("not-copied"))),
-	}
-}
-
-func (s *share) facts() g.Node {
-	run, local := s.draft.run, strings.Contains(s.snippet.Site, "://127.0.0.1") || strings.Contains(s.snippet.Site, "://localhost")
-	return g.Group{
-		g.If(s.draft.link != "", s.say("facts", "time", s.Words.Duration(run.Playhead.Sub(clock.Start)), "digest", fmt.Sprintf("%016x", run.Digest))),
-		g.If(local, g.Group{g.Text(" "), s.say("local")}),
 	}
 }
 

@@ -39,7 +39,8 @@ type share struct {
 func Mount(a *app.App) {
 	s := &share{App: a, snippet: embed.Snippet{Panels: embed.UsualPanels}}
 	a.Put(app.Pinned, s.button)
-	a.On("share", func(screen.Event) { s.hold() })
+	a.On("share", func(screen.Event) { s.choose() })
+	a.On("share-run", func(screen.Event) { s.hold() })
 	a.On("close", func(screen.Event) { s.closed() })
 	a.On("share-tab", func(e screen.Event) { s.tab = e.Arg })
 	a.On("share-qr", func(screen.Event) { s.qr.large = !s.qr.large })
@@ -55,6 +56,18 @@ func (s *share) button() g.Node {
 	return g.If(s.Player.Replayable() && !s.InMode(app.Embed), widget.Button("share", "", h.ID("share"), widget.Primary(), s.say("button")))
 }
 
+// choose shares a lesson by its address, and anything else as a run.
+func (s *share) choose() {
+	if step, open := s.Fragment().Part("lesson"); open {
+		s.resumes = false
+		s.show(&draft{proven: true, lesson: true, link: s.site() + "#lesson=" + step}, "share.lesson")
+	} else {
+		s.hold()
+	}
+}
+
+func (s *share) site() string { return browser.Site(s.Browser.Address()) }
+
 func (s *share) hold() {
 	s.holding, s.resumes = true, s.Player.Playing()
 	s.Player.Hold()
@@ -63,9 +76,12 @@ func (s *share) hold() {
 func (s *share) open() {
 	run := moment.Capture(s.App)
 	run.Digest = s.Player.Digest()
-	s.holding, s.draft, s.tab, s.copied, s.qr = false, newDraft(run), tabs[0], "", qrCode{}
-	s.snippet.Site = browser.Site(s.Browser.Address())
-	s.OpenDialog(s.Words.Say("share.title"), s.render)
+	s.show(newDraft(run), "share.title")
+}
+
+func (s *share) show(d *draft, title string) {
+	s.holding, s.draft, s.tab, s.copied, s.qr, s.snippet.Site = false, d, tabs[0], "", qrCode{}, s.site()
+	s.OpenDialog(s.Words.Say(title), s.render)
 	s.Changed()
 }
 
@@ -125,6 +141,8 @@ func (s *share) carryOn() {
 func (s *share) content(what string) string {
 	s.snippet.Title = s.draft.run.Title
 	switch d := s.draft; {
+	case what == "frame" && d.lesson:
+		return embed.Snippet{Site: s.snippet.Site, Panels: embed.LessonPanels}.Frame(d.link)
 	case what == "frame" && d.link != "":
 		return s.snippet.Frame(d.link)
 	case what == "element" && d.transcript != nil:

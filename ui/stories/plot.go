@@ -18,6 +18,14 @@ type story struct {
 
 var all = []story{{"wrong-node", wrongNode}, {"two-slots", twoSlots}, {"move-slot", moveSlot}, {"crash", crash}}
 
+// Names lists what the action "story" can tell.
+func Names() (names []string) {
+	for _, s := range all {
+		names = append(names, s.name)
+	}
+	return names
+}
+
 // keys have slots all along the bar.
 var keys = []string{"foo", "bar", "name", "city", "cart", "score", "user", "queue", "a", "b", "c", "d"}
 

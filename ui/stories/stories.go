@@ -32,7 +32,9 @@ func Mount(a *app.App) {
 	a.Guides.Add(app.Card{Name: "stories", Label: "stories.label", Render: s.render})
 	a.Put(app.Chips, s.chips)
 	a.On("story", func(e screen.Event) { s.ask(e.Arg) })
+	a.On("story-moral", func(screen.Event) { a.Reveal(app.GuidePane); a.ScrollTo(".moral") })
 	a.EachFrame(s.carryOn)
+	a.On("deselect", func(screen.Event) { s.told, s.telling, s.next = "", false, "" })
 	a.On("start-over", func(screen.Event) { s.startOver() })
 }
 
@@ -43,7 +45,7 @@ func (s *stories) startOver() {
 	for s.Player.Advance(0) {
 	}
 	s.Player.Play()
-	s.told, s.Terminal, s.Event, s.Node, s.ViewAs = "", scenario.DefaultTerminal, 0, "", ""
+	s.Deselect()
 }
 
 // ask hurries a story that is under way to its end, so that no slot is left half moved.
@@ -75,7 +77,9 @@ func (s *stories) tell(name string) {
 		p, _ = newPlot(s.Player.View(), s.Player.Client(s.Terminal))
 	}
 	s.told, s.sequel, s.telling, s.next = name, write(p), true, ""
-	s.Do("run", strings.Join(p.lines, "\n"))
+	if s.Do("run", strings.Join(p.lines, "\n")); s.Narrow {
+		s.ScrollTo("#story-moral")
+	}
 }
 
 func (s *stories) render() g.Node {
@@ -104,8 +108,12 @@ func (s *stories) moral() g.Node {
 	return h.Div(h.Class("moral"), h.P(s.Words.Rich("stories."+s.told+".moral")), widget.Command(s.sequel, s.Words.Say("stories.run"), "run"))
 }
 
+// chips start with the way to the moral, which a phone keeps in another pane.
 func (s *stories) chips() g.Node {
-	return g.Map(all, func(st story) g.Node {
-		return widget.Button("story", st.name, h.Class("story-chip"), widget.Play.Draw(), g.Text(s.Words.Say("stories."+st.name)))
-	})
+	return g.Group{
+		g.If(s.Narrow && s.told != "", widget.Button("story-moral", "", h.ID("story-moral"), h.Class("story-chip"), g.Text(s.Words.Say("stories.explain")))),
+		g.Map(all, func(st story) g.Node {
+			return widget.Button("story", st.name, h.Class("story-chip"), widget.Play.Draw(), g.Text(s.Words.Say("stories."+st.name)))
+		}),
+	}
 }

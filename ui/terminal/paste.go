@@ -9,18 +9,13 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/slotlab/slotlab/core/paste"
-	"github.com/slotlab/slotlab/core/shell"
 	"github.com/slotlab/slotlab/ui/player"
 	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/ui/widget"
 )
 
-const (
-	// shownRepairs is how many of a paste's repairs show without a click.
-	shownRepairs = 2
-	// adviceLines is how far back the last command is looked for.
-	adviceLines = 60
-)
+// shownRepairs is how many of a paste's repairs show without a click.
+const shownRepairs = 2
 
 var notRun = []paste.Kind{paste.TooBig, paste.NotText, paste.Config, paste.NodesListing, paste.Placeholder, paste.Unfinished, paste.Stopped}
 
@@ -28,7 +23,8 @@ func (t *terminal) read(text string) paste.Result {
 	return paste.Read(text, paste.Terminal{Prompt: t.prompt(), IsRedisCommand: t.vocabulary().IsRedisCommand, Nodes: t.Nodes()})
 }
 
-// paste runs a block at once. A single line waits in the field, repaired, and a piece of a line is
+// paste runs a block at once, or offers to import it if it is only a listing of nodes.
+// A single line waits in the field, repaired, and a piece of a line is
 // left to the browser.
 func (t *terminal) paste(e screen.Event) bool {
 	draft, block := t.tab().draft, strings.ContainsAny(strings.TrimSpace(e.Value), "\r\n")
@@ -36,6 +32,7 @@ func (t *terminal) paste(e screen.Event) bool {
 		return false
 	}
 	switch r := t.read(draft + e.Value); {
+	case len(r.Lines) == 0 && t.Try("import", e.Value):
 	case block || len(r.Lines) > 1:
 		t.setDraft("", 0)
 		t.enterPasted(r)
@@ -79,36 +76,4 @@ func (t *terminal) repairs() g.Node {
 
 func (t *terminal) repair(n paste.Note) g.Node {
 	return h.Li(g.If(n.Line > 0, g.Text(t.say("line", "n", strconv.Itoa(n.Line))+" ")), t.Words.Rich("terminal.repair."+string(n.Kind), "was", n.Was, "now", n.Now))
-}
-
-// advice offers to set the scene for a tutorial's command that has just failed for lack of it.
-func (t *terminal) advice() g.Node {
-	if t.prompt() == "" || t.Player.Seeking() {
-		return nil
-	}
-	lines, _ := t.visible(t.screen())
-	command, output := lastCommand(lines[max(0, len(lines)-adviceLines):])
-	advice, found := paste.Advise(command, output, t.Player.View())
-	if !found {
-		return nil
-	}
-	key := "terminal.advice." + string(advice.Kind)
-	return h.Div(h.ID("terminal-advice"), h.Class("note"), h.P(t.Words.Rich(key)),
-		widget.Button("terminal-advice", strings.Join(advice.Lines, "\n"), widget.Primary(), g.Text(t.Words.Say(key+".do"))))
-}
-
-// lastCommand returns the last command, with the lines that continued it, and what it printed.
-func lastCommand(lines []player.Line) (command, output string) {
-	for _, l := range slices.Backward(lines) {
-		switch {
-		case !l.Typed:
-			output = l.Text + "\n" + output
-		case l.Text == "":
-		case l.Prompt == shell.MorePrompt:
-			command = "\n" + l.Text + command
-		default:
-			return l.Text + command, output
-		}
-	}
-	return "", ""
 }

@@ -4,6 +4,7 @@ package terminal
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -50,8 +51,9 @@ func Mount(a *app.App) {
 	a.On("terminal-input", t.input)
 	a.On("terminal-chip", func(e screen.Event) { t.press(screen.Event{Key: e.Arg, Value: t.tab().draft, Caret: t.tab().caret}) })
 	a.On("terminal-candidate", func(e screen.Event) { t.accept(e.Arg) })
-	a.On("terminal-advice", func(e screen.Event) { a.Player.Enter(player.Lines(a.Terminal, e.Arg, false)...) })
+	a.On("terminal-advice", func(e screen.Event) { t.enterPasted(paste.Result{Lines: strings.Split(e.Arg, "\n")}) })
 	a.On("terminal-dismiss", func(screen.Event) { t.tab().repairs = nil })
+	a.On("deselect", func(screen.Event) { t.forget() })
 	a.Offer("terminal-key", t.press)
 	a.Offer("terminal-paste", t.paste)
 }
@@ -65,6 +67,13 @@ func (t *terminal) tab() *tab {
 		t.tabs[t.Terminal] = &tab{}
 	}
 	return t.tabs[t.Terminal]
+}
+
+// forget drops what the tabs know of another run. What is being typed stays.
+func (t *terminal) forget() {
+	for _, tab := range t.tabs {
+		tab.cleared, tab.candidates, tab.repairs = 0, nil, nil
+	}
 }
 
 func (t *terminal) prompt() string { return t.Player.Client(t.Terminal).Prompt }
@@ -109,7 +118,7 @@ func (t *terminal) open(line string) {
 }
 
 func (t *terminal) run(text string) {
-	t.Event = 0
+	t.Event, t.tab().repairs = 0, nil
 	t.Player.Enter(player.Lines(t.Terminal, text, true)...)
 	t.Reveal(app.TerminalPane)
 }

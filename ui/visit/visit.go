@@ -170,6 +170,7 @@ func (v *visit) load(run scenario.Run) {
 		v.Player.Load(run, run.Playhead)
 	}
 	v.run, v.rehearsal, v.untouched = run, nil, true
+	v.Deselect()
 	moment.Show(v.App, "")
 	v.enter(working)
 	if v.Guides.Show("stories"); v.Routed() || annotated(run) {

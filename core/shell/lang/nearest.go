@@ -46,11 +46,16 @@ func Nearest(name string) (program string, ok bool) {
 	if name == "redis" || name == "valkey" {
 		return RedisCLI, true
 	}
-	allowed := min(len(name)/3, 2)
+	return NearestOf(name, Programs)
+}
+
+// NearestOf returns the name that word is a likely misspelling of.
+func NearestOf(word string, names []string) (name string, ok bool) {
+	allowed := min(len(word)/3, 2)
 	for distance := range allowed + 1 {
-		for _, program := range Programs {
-			if within(distance, name, program) {
-				return program, true
+		for _, name := range names {
+			if within(distance, word, name) {
+				return name, true
 			}
 		}
 	}
