@@ -3,8 +3,11 @@ package swarm
 import (
 	"flag"
 	"maps"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/slotlab/slotlab/core/check"
@@ -51,6 +54,34 @@ func TestSwarm(t *testing.T) {
 	for _, kind := range reached {
 		if events[kind] == 0 && *seeds >= 100 {
 			t.Errorf("no seed came to %q", kind)
+		}
+	}
+}
+
+// Each of these scenarios holds on real Redis too, which is what makes its first line an excuse.
+func TestEachQuirkIsWhatItsScenarioShows(t *testing.T) {
+	paths, _ := filepath.Glob("../scenario/testdata/quirks/*.txt")
+	if len(paths) == 0 {
+		t.Fatal("there are no scenarios")
+	}
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		script, err := scenario.Parse(string(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		w, losses := lab.New(script.Seed), new(check.Losses)
+		w.Tracer().Sink = losses.Observe
+		_, err = w.Play(script)
+		unsettled, _ := check.Excuse(w)
+		lost, _ := losses.Audit(w, "foo")
+		w.Close()
+		want := check.Quirk(strings.TrimPrefix(script.Steps[0].Before[0], "## Quirk: "))
+		if found := append(unsettled, lost...); err != nil || !slices.Contains(found, want) {
+			t.Errorf("%s: the checkers find %q (%v)", path, found, err)
 		}
 	}
 }
