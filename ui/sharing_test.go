@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -278,6 +279,26 @@ func TestNamedScenarios(t *testing.T) {
 	}
 	if opener.OpenFile("x.png", "\x89PNG\x00"); !opener.shows("line 1: this is not UTF-8") || !opener.shows("SET bar named") {
 		t.Error(opener.html())
+	}
+}
+
+func TestADroppedListingOrConfigReachesTheVirtualDisk(t *testing.T) {
+	w := follow(t, "")
+	w.OpenFile("my nodes; ls.txt", "\uFEFF"+strings.Repeat("a", 40)+" 10.0.0.9:6379@16379 myself,master - 0 0 1 connected 0-16383 \r\n")
+	if text := w.finish(); !slices.Equal(w.Nodes(), []string{"10.0.0.9:6379"}) {
+		t.Errorf("the nodes are %v after\n%s", w.Nodes(), text)
+	}
+	w.OpenFile("Redis.conf", "# A comment\r\n\r\nport\t7100\r\nmasterauth \"$(a) b\"")
+	w.enter("redis-server Redis.conf --daemonize yes; sleep 1")
+	if text := w.enter("redis-cli -p 7100 CONFIG GET masterauth"); !strings.HasSuffix(text, "\"$(a) b\"\n") {
+		t.Error(text)
+	}
+	w.OpenFile("odd.conf", "EOF\n^D\necho ran")
+	if text := w.finish(); strings.Contains(text, "\nran") {
+		t.Error(text)
+	}
+	if w.OpenFile("latin.conf", "masterauth caf\xe9"); !w.shows("not UTF-8") {
+		t.Error(w.finish())
 	}
 }
 

@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"strings"
 	"syscall/js"
 	"time"
 
@@ -29,7 +30,10 @@ func newBrowser() realBrowser { return realBrowser{newStore()} }
 func (b realBrowser) listen(page *app.App) {
 	window.Call("addEventListener", "hashchange", b.callback(func([]js.Value) { address = location.Get("href").String(); page.Visit() }))
 	window.Call("addEventListener", "visibilitychange", b.callback(func([]js.Value) { page.Do("save-now", "") }))
-	facilities.Call("onFile", scenario.MaxSize+1, b.callback(func(args []js.Value) { page.OpenFile(args[0].String(), args[1].String()) }))
+	facilities.Call("onFile", scenario.MaxSize+1, b.callback(func(args []js.Value) {
+		// The browser puts U+FFFD for bytes that are not UTF-8. Made invalid again, they are refused by line.
+		page.OpenFile(args[0].String(), strings.ReplaceAll(args[1].String(), "\uFFFD", "\xff"))
+	}))
 }
 
 func (b realBrowser) callback(f func(args []js.Value)) js.Func {

@@ -14,9 +14,6 @@
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
 
-  /** Windows tools save text as UTF-16 with a mark. @param {Uint8Array} bytes */
-  const decode = (bytes) => new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8").decode(bytes);
-
   // The ID is in sessionStorage only between pages, so that a duplicated tab does not inherit it.
   const claimTab = () => {
     tabID = Math.random().toString(36).slice(2);
@@ -61,7 +58,11 @@
 
       /** @param {number} maxBytes @param {(name: string, text: string) => void} handle */
       onFile(maxBytes, handle) {
-        openFile = async (file) => handle(file.name, decode(new Uint8Array(await file.slice(0, 2 * maxBytes).arrayBuffer())));
+        openFile = (file) => {
+          const reader = new FileReader(); // unlike Blob.text, it reads the UTF-16 of Windows tools
+          reader.onload = () => handle(file.name, String(reader.result));
+          reader.readAsText(file.slice(0, 2 * maxBytes));
+        };
         addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
         addEventListener("drop", (event) => {
           const file = event.dataTransfer?.files[0];

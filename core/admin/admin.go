@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/slotlab/slotlab/core/proc"
+	"github.com/slotlab/slotlab/core/textfile"
 )
 
 // manager is one run of a subcommand.
@@ -107,7 +108,7 @@ func (m *manager) ask(question string) (answer string, err error) {
 	if answer == "" && err != nil {
 		return "", errReported
 	}
-	return strings.TrimSpace(strings.TrimPrefix(answer, "\ufeff")), nil
+	return strings.TrimSpace(textfile.WithoutMark(answer)), nil
 }
 
 func (m *manager) agrees(question string) bool {

@@ -14,6 +14,7 @@ import (
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/proc"
 	"github.com/slotlab/slotlab/core/resp"
+	"github.com/slotlab/slotlab/core/textfile"
 )
 
 // Program returns redis-cli. HELP describes the commands of this table.
@@ -123,5 +124,5 @@ func (s *session) eval() error {
 	if comma := slices.Index(keys, ","); comma >= 0 {
 		keys, rest = keys[:comma], keys[comma+1:]
 	}
-	return s.issue(slices.Concat([]string{"EVAL", withoutMark(string(script)), strconv.Itoa(len(keys))}, keys, rest), s.times)
+	return s.issue(slices.Concat([]string{"EVAL", textfile.WithoutMark(string(script)), strconv.Itoa(len(keys))}, keys, rest), s.times)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/rng"
+	"github.com/slotlab/slotlab/core/textfile"
 )
 
 // pipeChunk is how much --pipe sends before it collects replies, so that they never pile up.
@@ -44,7 +45,7 @@ func (t *transfer) sendAll() error {
 	for first := true; ; first = false {
 		n, err := io.ReadFull(t.Stdin, chunk)
 		if first {
-			t.conn.SendRaw([]byte(withoutMark(string(chunk[:n]))))
+			t.conn.SendRaw([]byte(textfile.WithoutMark(string(chunk[:n]))))
 		} else {
 			t.conn.SendRaw(chunk[:n])
 		}

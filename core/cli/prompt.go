@@ -10,6 +10,7 @@ import (
 
 	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/resp"
+	"github.com/slotlab/slotlab/core/textfile"
 )
 
 // slowCommand is how long a command must take for its time to be shown.
@@ -28,16 +29,13 @@ func (s *session) converse() error {
 			return err
 		}
 		if first {
-			line = withoutMark(line)
+			line = textfile.WithoutMark(line)
 		}
 		if quit := s.obey(line); quit {
 			return nil
 		}
 	}
 }
-
-// withoutMark drops the byte-order mark that some editors put at the start of a file.
-func withoutMark(text string) string { return strings.TrimPrefix(text, "\ufeff") }
 
 func (s *session) readLine(piped *bufio.Reader) (string, error) {
 	switch {

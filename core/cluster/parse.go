@@ -10,18 +10,22 @@ import (
 	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/slot"
+	"github.com/slotlab/slotlab/core/textfile"
 )
 
 // MaxNodes is the most nodes that a listing or a node's table holds: one for each slot.
 const MaxNodes = slot.Count
 
-// ParseListing reads CLUSTER NODES or nodes.conf as Redis 3 to 8 and Valkey write them. It allows a
-// byte-order mark, CRLF, blank lines and padding. An error names the line.
+// ParseListing reads CLUSTER NODES or nodes.conf as Redis 3 to 8 and Valkey write them. It allows
+// blank lines and padding. An error names the line.
 func ParseListing(text string) (*Listing, error) {
 	l, seen, number := new(Listing), map[string]bool{}, 0
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(textfile.Clean(text)) {
 		number++
 		if err := l.parseLine(line, seen); err != nil {
+			if !textfile.Valid(line) {
+				err = textfile.ErrNotUTF8
+			}
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/slotlab/slotlab/core/host"
 	"github.com/slotlab/slotlab/core/resp"
+	"github.com/slotlab/slotlab/core/textfile"
 )
 
 const (
@@ -93,7 +94,7 @@ func (l *loader) file(path string) error {
 	case slices.Contains(data, 0):
 		return fmt.Errorf("config file '%s' is binary or UTF-16: save it as UTF-8", path)
 	}
-	for i, line := range splitLines(data) {
+	for i, line := range textfile.Lines(string(data)) {
 		at := Remark{File: path, Line: i + 1, Text: strings.Trim(line, " \t")}
 		if words, ok := splitLine(line); !ok {
 			l.reject(at, mistaken("Unbalanced quotes in configuration line"))
@@ -102,11 +103,6 @@ func (l *loader) file(path string) error {
 		}
 	}
 	return nil
-}
-
-func splitLines(data []byte) []string {
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\ufeff"))
-	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }
 
 // splitLine returns no words for a comment.

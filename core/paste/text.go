@@ -3,10 +3,9 @@ package paste
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/slotlab/slotlab/core/lazy"
+	"github.com/slotlab/slotlab/core/textfile"
 )
 
 // MaxBytes and MaxLines bound a paste.
@@ -21,27 +20,24 @@ type line struct {
 	text   string
 }
 
-var (
-	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	// colourCode is left in the text by a terminal's log.
-	colourCode = lazy.Regexp("\x1b\\[[\\d;?]*[A-Za-z]")
-)
+// colourCode is left in the text by a terminal's log.
+var colourCode = lazy.Regexp("\x1b\\[[\\d;?]*[A-Za-z]")
 
 // splitLines returns the lines of text, or the note that refuses it.
 func splitLines(text string) ([]line, *Note) {
 	if len(text) > MaxBytes {
 		return nil, &Note{Kind: TooBig, Now: fmt.Sprintf("%d MB", MaxBytes>>20)}
 	}
-	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+	if !textfile.Valid(text) {
 		return nil, &Note{Kind: NotText}
 	}
-	text = colourCode().ReplaceAllString(strings.TrimPrefix(text, "\ufeff"), "")
-	var lines []line
-	for text := range strings.Lines(lineEnds.Replace(text)) {
-		if len(lines) == MaxLines {
-			return nil, &Note{Kind: TooBig, Now: fmt.Sprintf("%d lines", MaxLines)}
-		}
-		lines = append(lines, line{len(lines) + 1, strings.TrimSuffix(text, "\n")})
+	texts := textfile.Lines(colourCode().ReplaceAllString(text, ""))
+	if len(texts) > MaxLines {
+		return nil, &Note{Kind: TooBig, Now: fmt.Sprintf("%d lines", MaxLines)}
+	}
+	lines := make([]line, len(texts))
+	for i, text := range texts {
+		lines[i] = line{i + 1, text}
 	}
 	return lines, nil
 }

@@ -54,7 +54,8 @@ func (s *Script) excerpt(i int) string {
 }
 
 // Matches reports whether got is the output that want describes. White space at the end of a line and
-// blank lines at the end of the output do not count, because editors add and remove them.
+// blank lines at the end of the output do not count, because editors add and remove them. A no-break
+// space is a space.
 func Matches(want, got []Output) bool {
 	want, got = withoutBlankEnd(want), withoutBlankEnd(got)
 	return glob(len(want), len(got),
@@ -63,11 +64,15 @@ func Matches(want, got []Output) bool {
 }
 
 func (want Output) matches(got Output) bool {
-	pattern := strings.ReplaceAll(strings.TrimRight(want.Text, " \t"), anyText, "\n")
-	text := strings.TrimRight(got.Text, " \t")
+	pattern := strings.ReplaceAll(visible(want.Text), anyText, "\n")
+	text := visible(got.Text)
 	return want.Terminal == got.Terminal && glob(len(pattern), len(text),
 		func(w int) bool { return pattern[w] == '\n' },
 		func(w, g int) bool { return pattern[w] == text[g] })
+}
+
+func visible(line string) string {
+	return strings.TrimRight(strings.ReplaceAll(line, noBreakSpace, " "), " \t")
 }
 
 func withoutBlankEnd(lines []Output) []Output {

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/lazy"
+	"github.com/slotlab/slotlab/core/textfile"
 )
 
 // Limits on what a scenario may ask for.
@@ -22,7 +22,6 @@ const (
 var (
 	terminalName = lazy.Regexp(`^\pL[\pL\pN_-]{0,31}$`)
 	exactTime    = lazy.Regexp(`^\d+(\.\d{1,6})?$`)
-	lineEnds     = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 // Parse reads a scenario: a transcript, or a plain shell script if its first command has no prompt.
@@ -32,11 +31,14 @@ func Parse(text string) (*Script, error) {
 	}
 	p := parser{next: Input{Terminal: DefaultTerminal}, terminals: map[string]bool{}}
 	p.Seed = DefaultSeed
-	for line := range strings.Lines(lineEnds.Replace(strings.TrimPrefix(text, "\uFEFF"))) {
+	for line := range strings.Lines(textfile.Clean(text)) {
 		p.line++
 		if err := p.read(strings.TrimSuffix(line, "\n")); err != nil {
 			return nil, fmt.Errorf("line %d: %w", p.line, err)
 		}
+	}
+	for n := len(p.Inputs); p.Plain && p.Inputs[n-1].Line == "" && n > 1; n-- {
+		p.Inputs, p.Steps = p.Inputs[:n-1], p.Steps[:n-1]
 	}
 	p.Tail = p.before
 	return &p.Script, nil
@@ -52,12 +54,16 @@ type parser struct {
 	terminals map[string]bool
 }
 
-func (p *parser) read(line string) error {
+func (p *parser) read(raw string) error {
+	line := raw
+	if p.next.At == 0 { // an input with an exact time was recorded, and is played as it was typed
+		line = tidy(raw)
+	}
 	shown, typed, isInput := CutPrompt(line)
 	switch {
-	case !utf8.ValidString(line) || strings.ContainsRune(line, 0):
-		return errors.New("this is not UTF-8 text: save the file as UTF-8")
-	case p.Plain && isInput && shown != "> ":
+	case !textfile.Valid(line):
+		return textfile.ErrNotUTF8
+	case p.Plain && isInput && shown != morePrompt:
 		return fmt.Errorf("this line has a prompt, but the first command (line %d) has none: "+
 			"start comments with ##, or read tutorial text with --paste", p.Steps[0].Line)
 	case p.Plain:
@@ -65,28 +71,22 @@ func (p *parser) read(line string) error {
 	case strings.HasPrefix(line, "@ "):
 		return p.directive(line)
 	case strings.HasPrefix(line, "##"):
-		p.before = append(p.before, line)
+		p.before = append(p.before, raw)
 	case isInput:
 		p.input(shown, typed)
 	case strings.TrimSpace(line) == interrupt:
 		p.next.Interrupt = true
 		p.input("", "")
+	case misplacesPrompt(line):
+		return errors.New("a prompt must start its line and be followed by a space; --paste reads looser text")
 	case len(p.Steps) > 0:
-		p.output(line)
+		p.output(raw)
 	case strings.TrimSpace(line) == "" || line[0] == '#':
 		p.before = append(p.before, line)
 	default:
-		return p.startPlain(line)
+		p.Plain = true
+		p.input("", line)
 	}
-	return nil
-}
-
-func (p *parser) startPlain(line string) error {
-	if _, _, ok := CutPrompt(strings.Join(strings.Fields(line), " ")); ok {
-		return errors.New("a prompt must start its line and be followed by a plain space; --paste reads looser text")
-	}
-	p.Plain = true
-	p.input("", line)
 	return nil
 }
 

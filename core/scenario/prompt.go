@@ -8,6 +8,7 @@ import (
 
 const (
 	shellPrompt = "$ "
+	morePrompt  = "> "
 	interrupt   = "^C"
 )
 
@@ -31,10 +32,34 @@ func CutPrompt(line string) (shown, typed string, ok bool) {
 	return strings.TrimSuffix(shown, " ") + " ", line[len(shown):], true
 }
 
+// misplacesPrompt reports whether a line that is not input would be, but for an indentation or a tab.
+func misplacesPrompt(line string) bool {
+	shown, typed, ok := CutPrompt(strings.Join(strings.Fields(line), " "))
+	return ok && shown != morePrompt && typed != ""
+}
+
+const noBreakSpace = "\u00a0"
+
+var quotedOrNoBreak = lazy.Regexp(`"(?:\\.|[^"\\])*"|'[^']*'|` + noBreakSpace)
+
+// tidy undoes what a writer cannot see: blanks at the end of a line, which would hide the end of a
+// here-document or a backslash, and a web page's no-break spaces outside quotes.
+func tidy(line string) string {
+	if strings.Contains(line, noBreakSpace) {
+		line = quotedOrNoBreak().ReplaceAllStringFunc(line, func(found string) string {
+			if found == noBreakSpace {
+				return " "
+			}
+			return found
+		})
+	}
+	return strings.TrimRight(line, " \t")
+}
+
 // needsEscape reports whether a line of output would be read back as something else. Such a line is
 // written with a backslash in front.
 func needsEscape(line string) bool {
-	line = strings.TrimLeft(line, `\`)
+	line = tidy(strings.TrimLeft(line, `\`))
 	_, _, isInput := CutPrompt(line)
-	return isInput || strings.TrimSpace(line) == interrupt || strings.HasPrefix(line, "##") || strings.HasPrefix(line, "@ ")
+	return isInput || misplacesPrompt(line) || strings.TrimSpace(line) == interrupt || strings.HasPrefix(line, "##") || strings.HasPrefix(line+" ", "@ ")
 }

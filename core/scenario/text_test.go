@@ -53,6 +53,24 @@ func TestParseReadsTextAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestUnseenBlanksChangeNoCommand(t *testing.T) {
+	for _, clean := range []string{"@ seed 7\n$ cat <<EOF\n> EOF\n@ other\n$ echo a \\\n> b\na b\n", "cat <<EOF\nEOF\necho a \\\nb\n"} {
+		want := mustParse(t, clean)
+		for _, text := range []string{strings.ReplaceAll(clean, "\n", " \t\n"), strings.ReplaceAll(clean, " ", "\u00a0"), clean + "\n  \n"} {
+			if s := mustParse(t, text); !reflect.DeepEqual(s.Run, want.Run) || s.Differences(want) != nil {
+				t.Errorf("%q is read as %+v", text, s)
+			}
+		}
+	}
+}
+
+func TestQuotedAndRecordedBlanksStay(t *testing.T) {
+	s := mustParse(t, "$ echo\u00a0'a\u00a0b' \"\\\"\u00a0\"\n@ 1\n$ echo\u00a0a \n")
+	if s.Inputs[0].Line != "echo 'a\u00a0b' \"\\\"\u00a0\"" || s.Inputs[1].Line != "echo\u00a0a " {
+		t.Errorf("read %+v", s.Inputs)
+	}
+}
+
 func TestPlainScript(t *testing.T) {
 	s := mustParse(t, "#!/bin/sh\ncat <<EOF\n\n## kept\nEOF\n")
 	if !s.Plain || len(s.Inputs) != 4 || s.Inputs[2].Line != "## kept" {
@@ -68,6 +86,8 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"@ seed x":                `line 1: "x" is not a valid seed`,
 		"$ a\n\xff":               "line 2: this is not UTF-8",
 		"My notes\n$ lab up":      "line 2: this line has a prompt",
+		"$ a\n  $ b":              "line 2: a prompt must start its line",
+		"$ a\n$\tb":               "line 2: a prompt must start its line",
 		"  $ lab up":              "line 1: a prompt must start its line",
 	} {
 		if _, err := Parse(text); err == nil || !strings.HasPrefix(err.Error(), want) {

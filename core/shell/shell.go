@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/slotlab/slotlab/core/shell/lang"
+	"github.com/slotlab/slotlab/core/textfile"
 )
 
 // shell interprets statements in one process.
@@ -86,7 +87,7 @@ func explainSyntax(err error, line string) error {
 
 // source runs a script in this shell.
 func (sh *shell) source(script string) int {
-	script = strings.ReplaceAll(strings.TrimPrefix(script, "\ufeff"), "\r\n", "\n")
+	script = textfile.Clean(script)
 	next := func() (line string, ok bool) {
 		ok = script != ""
 		line, script, _ = strings.Cut(script, "\n")

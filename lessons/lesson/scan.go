@@ -3,9 +3,9 @@ package lesson
 import (
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/slotlab/slotlab/core/lazy"
+	"github.com/slotlab/slotlab/core/textfile"
 )
 
 // piece is a heading, one of our fenced blocks, or the prose between them.
@@ -21,7 +21,6 @@ var (
 	headingLine = lazy.Regexp(`^(#{1,3})[ \t]+(.*)$`)
 	fenceLine   = lazy.Regexp("^ {0,3}(`{3,}|~{3,})[ \t]*([^`]*)$")
 	tooNested   = lazy.Regexp(`^(?:\s*(?:>|[-*+]\s|\d+[.)]\s)){` + strconv.Itoa(MaxNesting+1) + `}`)
-	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 	blockKinds = map[string]bool{"setup": true, "run": true, "predict": true, "goal": true, "hint": true,
 		"solution": true, "wrong": true, "placement": true}
@@ -42,10 +41,10 @@ func scan(text string) ([]piece, Mistakes) {
 	if len(text) > MaxSize {
 		return nil, Mistakes{{1, "a lesson may be " + strconv.Itoa(MaxSize>>10) + " kB at most"}}
 	}
-	s := scanner{lines: strings.Split(lineEnds.Replace(strings.TrimPrefix(text, "\uFEFF")), "\n")}
+	s := scanner{lines: textfile.Lines(text)}
 	for i, line := range s.lines {
-		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-			return nil, Mistakes{{i + 1, "this is not UTF-8 text: save the file as UTF-8"}}
+		if !textfile.Valid(line) {
+			return nil, Mistakes{{i + 1, textfile.ErrNotUTF8.Error()}}
 		}
 		if s.lines[i] = strings.TrimRight(line, " \t\u00a0"); tooNested().MatchString(line) {
 			s.mistakes.add(i+1, "quotes and lists may nest %d deep at most", MaxNesting)

@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/domsnapshot"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/slotlab/slotlab/core/lab"
 	"github.com/slotlab/slotlab/core/scenario"
@@ -199,12 +200,24 @@ func TestTwoTabsKeepTheirRunsOfflineUnderASubPath(t *testing.T) {
 		t.Errorf("the list moved a button from %v to %v", before, after)
 	}
 	first.review("saved-work")
-	eval[bool](second, `{
-		const dataTransfer = new DataTransfer();
-		dataTransfer.items.add(new File([%s], "run.txt"));
-		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
-	}`, string(first.download("Download this run")))
+	second.drop("run.txt", first.download("Download this run"))
 	second.waitFor(output, `"12"`)
+
+	second.drop("latin-1.txt", []byte("$ echo\n$ echo caf\xe9"))
+	second.waitFor(".banner", "line 2: this is not UTF-8")
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte("$ echo café\r\n"))
+	second.check(err)
+	second.drop("powershell.txt", utf16)
+	second.waitFor(output, "$ echo café\ncafé")
+}
+
+// drop drops a file on the page.
+func (p *tab) drop(name string, content []byte) {
+	eval[bool](p, `{
+		const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File([Uint8Array.from(atob(%s), c => c.charCodeAt())], %s));
+		document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+	}`, base64.StdEncoding.EncodeToString(content), name)
 }
 
 // A page of another build stands for a deployment that is half-way through.

@@ -11,6 +11,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"github.com/slotlab/slotlab/core/scenario"
+	"github.com/slotlab/slotlab/core/textfile"
 	"github.com/slotlab/slotlab/lessons/lesson"
 	"github.com/slotlab/slotlab/ui/app"
 	"github.com/slotlab/slotlab/ui/screen"
@@ -81,12 +82,10 @@ func (c *course) try(d draft) {
 	c.read(newReading(d.lesson, d.source, step, scenario.DefaultSeed))
 }
 
-// lineEnds are made those of a text field, so that places in the two agree.
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
+// edit gives the source the line ends of a text field, so that places in the two agree.
 func (c *course) edit(source string) {
 	c.whenLoaded(func() {
-		c.draft = newDraft(lineEnds.Replace(source))
+		c.draft = newDraft(textfile.Clean(source))
 		c.Edit(sourceField, c.draft.source, 0)
 		c.turn(editorPage)
 	})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/slot"
+	"github.com/slotlab/slotlab/core/textfile"
 	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/ui/stage"
@@ -35,7 +36,7 @@ func (c Context) keys() g.Node {
 
 // readKeys takes one key a line, bare or as redis-cli prints it: 1) "key".
 func readKeys(text string) (keys []string, tooMany bool) {
-	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(text, "\uFEFF"), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range strings.Lines(textfile.Clean(text)) {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}

@@ -45,13 +45,28 @@ func (t *terminal) paste(e screen.Event) bool {
 	return true
 }
 
+// openFile types a listing or a redis.conf in a new tab, which is sure to be at the shell's prompt.
+func (t *terminal) openFile(e screen.Event) bool {
+	r, next, ok := paste.File(e.Arg, e.Value)
+	if ok {
+		t.open("")
+		t.enterLines(r)
+		t.setDraft(next, len(next))
+	}
+	return ok
+}
+
 func (t *terminal) enterPasted(r paste.Result) {
+	t.remember(r.Lines[max(0, len(r.Lines)-MaxHistory):]...)
+	t.enterLines(r)
+}
+
+func (t *terminal) enterLines(r paste.Result) {
 	t.Event, t.tab().repairs = 0, r.Notes
 	entries := make([]player.Entry, len(r.Lines))
 	for i, line := range r.Lines {
 		entries[i] = player.Entry{Terminal: t.Terminal, Line: line}
 	}
-	t.remember(r.Lines[max(0, len(r.Lines)-MaxHistory):]...)
 	t.Player.Enter(entries...)
 }
 

@@ -56,6 +56,7 @@ func Mount(a *app.App) {
 	a.On("deselect", func(screen.Event) { t.forget() })
 	a.Offer("terminal-key", t.press)
 	a.Offer("terminal-paste", t.paste)
+	a.Offer("file", t.openFile)
 }
 
 func (t *terminal) say(key string, pairs ...string) string {

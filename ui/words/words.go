@@ -19,6 +19,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/slotlab/slotlab/core/textfile"
 )
 
 // Catalog is the messages of one language. The nil Catalog is English.
@@ -66,7 +68,7 @@ func Parse(language, text string) (*Catalog, error) {
 
 func (c *Catalog) add(text string) error {
 	for i, line := range strings.Split(text, "\n") {
-		line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
+		line = strings.TrimSpace(textfile.WithoutMark(line))
 		if line == "" || line[0] == '#' {
 			continue
 		}

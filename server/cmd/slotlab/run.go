@@ -155,6 +155,9 @@ func load(source string) (*scenario.Script, error) {
 		return scenario.ParseLink(line)
 	}
 	script, err := scenario.Parse(text)
+	if err == nil && len(script.Inputs) == 0 {
+		err = errors.New("there is no command in this text")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source, err)
 	}
