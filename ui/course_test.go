@@ -3,6 +3,7 @@ package ui_test
 import (
 	"flag"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -197,6 +198,17 @@ func TestAStepUnfoldsAsItIsWorked(t *testing.T) {
 	l.shows("All goals met", "Well done")
 }
 
+// A script gives a write time to reach the replicas before its next line. So must a click.
+func TestABlockLeavesTimeBetweenItsLines(t *testing.T) {
+	l := attend(t, newSite(linkTo(t, fence.Replace("# Pace\n\n## Go {#go}\n\n~~~run\n$ sleep 1\n$ echo next\n~~~\n"))))
+	l.Player.Speed = 10
+	l.press("sleep 1")
+	inputs := l.Player.Script().Inputs
+	if gap := inputs[len(inputs)-1].At.Sub(inputs[len(inputs)-2].At); gap < time.Second+scenario.ThinkTime {
+		t.Errorf("the lines are %v apart", gap)
+	}
+}
+
 func TestAHandInChecksItself(t *testing.T) {
 	site := newSite(linkTo(t, twoSteps))
 	l := attend(t, site)
@@ -335,8 +347,40 @@ func clickThrough(l learner, each *lesson.Lesson) {
 		}
 		l.Do("step", "next")
 		l.rest()
+		if route := strings.Split(l.browser.Fragment, "/"); !each.Drill() {
+			l.compare(each.Steps[each.Index(route[1])].Answer())
+		}
 	}
 	if strings.Contains(l.text(), "Hand it in") {
 		attend(l.TB, newSite(l.link())).shows("every goal was met", "!not every")
+	}
+}
+
+// compare wants the replies that a step quotes, if the last lines typed in the first terminal are its own.
+func (l learner) compare(blocks []*scenario.Script) {
+	var typed []string
+	var replies [][]scenario.Output
+	for _, screen := range l.Player.Screens() {
+		for _, line := range screen.Lines {
+			if screen.Terminal == scenario.DefaultTerminal && line.Typed {
+				typed, replies = append(typed, line.Text), append(replies, nil)
+			} else if screen.Terminal == scenario.DefaultTerminal {
+				replies[len(replies)-1] = append(replies[len(replies)-1], scenario.Output{Terminal: screen.Terminal, Text: line.Text})
+			}
+		}
+	}
+	var lines []string
+	var quotes []scenario.Step
+	for _, block := range blocks {
+		for i, in := range block.Inputs {
+			lines, quotes = append(lines, in.Line), append(quotes, block.Steps[i])
+		}
+	}
+	if first := len(typed) - len(lines); first >= 0 && slices.Equal(typed[first:], lines) {
+		for i, quote := range quotes {
+			if !scenario.Matches(quote.Output, nil) && !scenario.Matches(quote.Output, replies[first+i]) {
+				l.Errorf("line %d: %s printed %v", quote.Line, lines[i], replies[first+i])
+			}
+		}
 	}
 }

@@ -10,13 +10,7 @@ import (
 	"github.com/slotlab/slotlab/core/trace"
 )
 
-// How a script's inputs are paced when they have no exact time.
 const (
-	// thinkTime follows every input, so that what it set off has arrived before the next one.
-	thinkTime = 2 * time.Millisecond
-	// A terminal that is still busy gets this long before another is used, or Ctrl-C is pressed.
-	switchAfter    = 100 * time.Millisecond
-	interruptAfter = time.Second
 	// Patience is how long an input waits for its terminal, not counting sleep and `lab wait`.
 	Patience = 5 * time.Minute
 	longest  = 24 * time.Hour
@@ -35,7 +29,7 @@ func (d *Desk) Enter(in scenario.Input) error {
 func (d *Desk) Finish() {
 	if len(d.inputs) > 0 {
 		d.awaitPrompt(d.inputs[len(d.inputs)-1].Terminal)
-		d.RunUntil(d.Now().Add(d.Slack * thinkTime))
+		d.RunUntil(d.Now().Add(d.Slack * scenario.ThinkTime))
 	}
 }
 
@@ -45,15 +39,15 @@ func (d *Desk) awaitTurn(in scenario.Input) error {
 		return nil
 	}
 	if previous := d.inputs[len(d.inputs)-1].Terminal; in.Interrupt {
-		d.runWhileBusy(previous, d.Now().Add(interruptAfter))
+		d.runWhileBusy(previous, d.Now().Add(scenario.InterruptAfter))
 	} else if previous != in.Terminal {
-		d.runWhileBusy(previous, d.Now().Add(d.Slack*switchAfter))
+		d.runWhileBusy(previous, d.Now().Add(d.Slack*scenario.SwitchAfter))
 	}
 	if !in.Interrupt && !d.awaitPrompt(in.Terminal) {
 		return fmt.Errorf("%s is still busy with `%s`: end that with ^C, or go on in another terminal with @ NAME",
 			in.Terminal, d.terminal(in.Terminal).Command())
 	}
-	d.RunUntil(d.Now().Add(d.Slack * thinkTime))
+	d.RunUntil(d.Now().Add(d.Slack * scenario.ThinkTime))
 	return nil
 }
 

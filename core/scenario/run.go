@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/slotlab/slotlab/core/clock"
 )
@@ -15,6 +16,15 @@ const (
 	DefaultTerminal = "term1"
 	// DefaultSeed is the seed of a run that states none.
 	DefaultSeed = 1
+)
+
+// How inputs are paced when they have no exact time.
+const (
+	// ThinkTime follows every input, so that what it set off has arrived before the next one.
+	ThinkTime = 2 * time.Millisecond
+	// A terminal that is still busy gets SwitchAfter before another is used, or InterruptAfter before Ctrl-C.
+	SwitchAfter    = 100 * time.Millisecond
+	InterruptAfter = time.Second
 )
 
 // Run is all that it takes to play something again, byte for byte, and how to present it.

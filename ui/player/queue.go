@@ -1,10 +1,12 @@
 package player
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/scenario"
 )
 
@@ -17,6 +19,9 @@ type Entry struct {
 	Interrupt      bool
 	// Paced makes it wait for the stage too. Any other line cuts the animations short.
 	Paced bool
+	// Think is the virtual time that it lets pass once its terminal reads, which it has done since free.
+	Think time.Duration
+	free  clock.Time
 }
 
 // Enter adds to the run at the playhead. In the past that drops the future, and starts the clock. A
@@ -79,13 +84,18 @@ func (p *Player) due() int {
 	for i, e := range p.queue {
 		switch {
 		case slices.Contains(busy, e.Terminal):
-		case e.Interrupt, p.take.engine.Reading(e.Terminal) && (p.hurried() || p.rested >= readingTime && !p.take.director.Holding()):
+		case e.Interrupt, p.take.engine.Reading(e.Terminal) && p.queue[i].thought(p.take.now) && (p.hurried() || p.rested >= readingTime && !p.take.director.Holding()):
 			return i
 		default:
 			busy = append(busy, e.Terminal)
 		}
 	}
 	return -1
+}
+
+func (e *Entry) thought(now clock.Time) bool {
+	e.free = cmp.Or(e.free, now)
+	return e.Think == 0 || now.Sub(e.free) >= e.Think
 }
 
 // commit moves an entry to the script, from where it is played as it will be in every replay.

@@ -3,18 +3,12 @@ package study
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/slotlab/slotlab/core/scenario"
 	"github.com/slotlab/slotlab/ui/player"
 )
 
-const (
-	shellPrompt = "$ "
-	// A terminal that is still busy gets this long before another is used, or Ctrl-C is pressed.
-	switchAfter    = 100 * time.Millisecond
-	interruptAfter = time.Second
-)
+const shellPrompt = "$ "
 
 // typist enters blocks of commands at the pace of the stage, in the order that a scenario plays them.
 type typist struct {
@@ -55,9 +49,9 @@ func (t *typist) ready(next scenario.Input) bool {
 	if t.last == "" || t.player.Idle(t.last) {
 		return true
 	}
-	patience, script := switchAfter, t.player.Script().Inputs
+	patience, script := scenario.SwitchAfter, t.player.Script().Inputs
 	if next.Interrupt {
-		patience = interruptAfter
+		patience = scenario.InterruptAfter
 	}
 	return len(t.player.Waiting(t.last)) == 0 && t.player.Now().Sub(script[len(script)-1].At) >= patience
 }
@@ -74,7 +68,7 @@ func (t *typist) enter() {
 		t.player.Enter(player.Entry{Terminal: t.last, Line: "quit", Paced: paced}) // the learner has left redis-cli open
 	}
 	for _, in := range block[:n] {
-		t.player.Enter(player.Entry{Terminal: in.Terminal, Line: in.Line, Interrupt: in.Interrupt, Paced: paced})
+		t.player.Enter(player.Entry{Terminal: in.Terminal, Line: in.Line, Interrupt: in.Interrupt, Paced: paced, Think: scenario.ThinkTime})
 	}
 }
 
