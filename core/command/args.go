@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/slotlab/slotlab/core/resp"
 )
@@ -27,6 +28,19 @@ func (c *Call) Is(i int, keyword string) bool { return i < len(c.Args) && Equal(
 // Option reports whether word i is this keyword, and at least n words follow it.
 func (c *Call) Option(i int, keyword string, n int) bool {
 	return i+n < len(c.Args) && Equal(c.Args[i], keyword)
+}
+
+// Switch turns on the switch that word i names, and reports whether it names one. There is a
+// lower-case keyword for each switch.
+func (c *Call) Switch(i int, keywords string, switches ...*bool) bool {
+	for _, on := range switches {
+		var keyword string
+		if keyword, keywords, _ = strings.Cut(keywords, " "); c.Is(i, keyword) {
+			*on = true
+			return true
+		}
+	}
+	return false
 }
 
 // Int reads word i as an integer.

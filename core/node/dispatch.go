@@ -216,7 +216,11 @@ func (c *client) finish(reply *resp.Writer) {
 	c.load.Commands++
 	c.n.answered += uint64(bit(!c.replica))
 	if r := &c.turn.routing; c.n.cfg.ClusterEnabled && r.err == "" && r.reason != trace.NoKeys && r.reason != "" && c.transaction == nil {
-		if c.n.stats.Served(r.slot); c.n.cfg.ClusterSlotStats.Net {
+		// The count costs a cache miss, so it is kept only for those who look: the stage and SLOT-STATS.
+		if c.n.trace.Tracer != nil || c.n.cfg.ClusterSlotStats.CPU {
+			c.n.stats.Served(r.slot)
+		}
+		if c.n.cfg.ClusterSlotStats.Net {
 			c.n.stats.Carried(r.slot, c.turn.size, len(answer))
 		}
 	}

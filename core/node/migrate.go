@@ -87,10 +87,7 @@ func readMigration(call *command.Call) *migration {
 	m := &migration{addr: netclient.Address{Host: string(call.Args[1]), Port: port}.Dialable(), db: string(call.Args[4]), keys: call.Args[3:4]}
 	for i := 6; i < len(call.Args) && !call.Failed(); i++ {
 		switch {
-		case call.Is(i, "copy"):
-			m.copy = true
-		case call.Is(i, "replace"):
-			m.replace = true
+		case call.Switch(i, "copy replace", &m.copy, &m.replace):
 		case call.Option(i, "auth", 1):
 			m.auth, i = call.Args[i+1:i+2], i+1
 		case call.Option(i, "auth2", 2):

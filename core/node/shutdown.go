@@ -42,18 +42,7 @@ func (c *client) shutdown(call *command.Call) {
 
 func parseShutdown(call *command.Call) (flags config.ShutdownFlags, abort bool) {
 	for i := 1; i < len(call.Args); i++ {
-		switch {
-		case call.Is(i, "save"):
-			flags.Save = true
-		case call.Is(i, "nosave"):
-			flags.NoSave = true
-		case call.Is(i, "now"):
-			flags.Now = true
-		case call.Is(i, "force"):
-			flags.Force = true
-		case call.Require(call.Is(i, "abort"), command.ErrSyntax):
-			abort = true
-		}
+		call.Require(call.Switch(i, "save nosave now force abort", &flags.Save, &flags.NoSave, &flags.Now, &flags.Force, &abort), command.ErrSyntax)
 	}
 	call.Require((!flags.Save || !flags.NoSave) && (!abort || flags == config.ShutdownFlags{}), command.ErrSyntax)
 	return flags, abort

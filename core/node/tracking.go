@@ -55,14 +55,7 @@ func (c *client) parseTracking(call *command.Call) (t *tracking, prefixes []stri
 		case call.Option(i, "prefix", 1):
 			i++
 			prefixes = append(prefixes, string(call.Args[i]))
-		case call.Is(i, "bcast"):
-			t.broadcast = true
-		case call.Is(i, "optin"):
-			t.optIn = true
-		case call.Is(i, "optout"):
-			t.optOut = true
-		case call.Is(i, "noloop"):
-			t.noLoop = true
+		case call.Switch(i, "bcast optin optout noloop", &t.broadcast, &t.optIn, &t.optOut, &t.noLoop):
 		default:
 			call.Fail(command.ErrSyntax)
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/store"
@@ -74,8 +75,11 @@ func (w *Writer) advance(dst []byte, e *store.Entry) []byte {
 // Dump returns a value as the payload of DUMP and RESTORE.
 func Dump(v store.Value) []byte {
 	payload := appendHead(append(make([]byte, 0, len(v.Text)+32), plainTypes[v.Type()]), v)
-	for i := 0; v.Collection != nil && i < v.Len(); i++ {
-		payload = appendMember(payload, v.Collection, i)
+	if v.Collection != nil {
+		payload = slices.Grow(payload, 8*v.Len())
+		for i := range v.Len() {
+			payload = appendMember(payload, v.Collection, i)
+		}
 	}
 	return Seal(payload)
 }

@@ -2,9 +2,11 @@ package resp
 
 import (
 	"math"
-	"math/big"
 	"math/bits"
+	"strconv"
 	"sync"
+
+	"github.com/slotlab/slotlab/core/longdouble"
 )
 
 // Redis prints doubles with Grisu2 (Loitsch, 2010). Its digits always read back as the same number,
@@ -21,14 +23,8 @@ const firstScale, scaleStep = -348, 8
 var scales = sync.OnceValue(func() (table [87]scale) {
 	for i := range table {
 		decimal := firstScale + i*scaleStep
-		power := new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(decimal, -decimal))), nil))
-		if decimal < 0 {
-			power.Inv(power)
-		}
-		f := new(big.Float).SetPrec(64).SetRat(power)
-		binary := f.MantExp(f) - 64
-		fraction, _ := f.SetMantExp(f, 64).Uint64()
-		table[i] = scale{fraction, binary, decimal}
+		power, _ := longdouble.Parse("1e" + strconv.Itoa(decimal))
+		table[i] = scale{power.Mantissa, power.Exponent, decimal}
 	}
 	return table
 })

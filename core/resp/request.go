@@ -106,6 +106,12 @@ func (p *RequestParser) inline(buf []byte) (args [][]byte, n int, err error) {
 // header reads the number after the type byte at buf[at]. next is zero if it could not.
 func header(buf []byte, at int, short, long string) (n int64, next int, err error) {
 	end := at + 1
+	for ; end < len(buf) && buf[end]-'0' <= 9; end++ {
+		n = 10*n + int64(buf[end]-'0')
+	}
+	if end+1 < len(buf) && buf[end] == '\r' && end-at < 10 && buf[at+1] > '0' {
+		return n, end + 2, nil // as nearly all are: short, and above zero
+	}
 	for end < len(buf) && buf[end] != '\r' {
 		end++
 	}

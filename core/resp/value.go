@@ -2,6 +2,7 @@ package resp
 
 import (
 	"bufio"
+	"bytes"
 	"io"
 	"strconv"
 	"strings"
@@ -49,23 +50,29 @@ const maxDepth = 1000
 func Read(r *bufio.Reader) (Value, error) { return read(r, 0) }
 
 func read(r *bufio.Reader, depth int) (Value, error) {
-	line, err := r.ReadString('\n')
+	line, err := r.ReadSlice('\n') // which copies nothing
+	if err == bufio.ErrBufferFull {
+		var rest []byte
+		line = bytes.Clone(line)
+		rest, err = r.ReadBytes('\n')
+		line = append(line, rest...)
+	}
 	if err != nil {
 		return Value{}, err
 	}
-	kind, text := Kind(line[0]), strings.TrimSuffix(line[1:], "\r\n")
+	kind, text := Kind(line[0]), bytes.TrimSuffix(line[1:], []byte("\r\n"))
 	switch kind {
 	case Status, Error, Double, BigNumber:
-		return Value{Kind: kind, Text: text}, nil
+		return Value{Kind: kind, Text: string(text)}, nil
 	case Null:
 		return Value{Kind: Null}, nil
 	case Bool:
-		return Value{Kind: Bool, Int: int64(strings.Count(text, "t"))}, nil
+		return Value{Kind: Bool, Int: int64(bytes.Count(text, []byte("t")))}, nil
 	case Int, Bulk, Verbatim, blobError, Array, Map, Set, Push, attribute:
 	default:
 		return Value{}, ProtocolError("got " + Quote(line[:1]) + " as reply type byte")
 	}
-	n, err := strconv.ParseInt(text, 10, 64)
+	n, err := strconv.ParseInt(string(text), 10, 64)
 	switch {
 	case err != nil || kind != Int && (n < -1 || n > 1<<40):
 		return Value{}, ProtocolError("bad number " + Quote(text))

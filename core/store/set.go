@@ -72,13 +72,25 @@ func (s *Set) search(member []byte) (at int, found bool) {
 		at = s.find(member)
 		return at, at >= 0
 	}
-	n, ok := resp.ParseInt(member)
-	if !ok {
+	if _, ok := resp.ParseInt(member); !ok {
 		return -1, false
 	}
-	at = sort.Search(s.Len(), func(i int) bool {
-		m, _ := resp.ParseInt(s.At(i))
-		return m >= n
-	})
+	at = s.Len()
+	if at > 0 && !below(s.At(at-1), member) { // else it comes last, as when one set is copied into another
+		at = sort.Search(at, func(i int) bool { return !below(s.At(i), member) })
+	}
 	return at, at < s.Len() && s.At(at) == string(member)
+}
+
+// below compares two integers by their digits.
+func below(a string, b []byte) bool {
+	switch negative := a[0] == '-'; {
+	case negative != (b[0] == '-'):
+		return negative
+	case len(a) != len(b):
+		return len(a) < len(b) != negative
+	case negative:
+		return a > string(b)
+	}
+	return a < string(b)
 }

@@ -26,7 +26,11 @@ func (m Member) Before(other Member) bool {
 	return m.Score < other.Score || m.Score == other.Score && m.Name < other.Name
 }
 
-const scoredOverhead = 72
+const (
+	scoredOverhead = 72
+	// treeDegree is low because finding a rank visits every child that comes before it.
+	treeDegree = 8
+)
 
 // Type returns TypeZSet.
 func (*ZSet) Type() Type { return TypeZSet }
@@ -130,7 +134,7 @@ func (z *ZSet) Expect(n int) {
 func (z *ZSet) Unpack() {
 	if z.tree == nil {
 		z.unpack()
-		z.tree = btree.NewBTreeGOptions(Member.Before, btree.Options{NoLocks: true})
+		z.tree = btree.NewBTreeGOptions(Member.Before, btree.Options{NoLocks: true, Degree: treeDegree})
 		for i := range z.rows {
 			z.tree.Load(z.At(i))
 		}

@@ -92,6 +92,9 @@ var programs = []string{
 	"local r = {} for _, f in ipairs{'exp', 'log', 'log10', 'sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh'} do " +
 		"for _, x in ipairs{1e-9, 0.3, 0.999, 1, 7.5, 300} do local y = math[f](x) r[#r + 1] = y == y and tostring(y) end end return r",
 	"return {redis.call('echo', 2^0.5), redis.call('echo', 1.07^2.5), redis.call('echo', math.exp(1)), redis.call('echo', math.atan2(-1, -2)), 8^(1/3), math.log(8) / math.log(2)}",
+	"return {tostring(1e308 % 3), tostring(5 % (1/0) == 5), tostring(5.5 % -2), '7' % '4', '2' ^ 3}", "return {} % 2", "return 2 ^ 'x'",
+	"local t = setmetatable({}, {__mod = function(a, b) return b end, __pow = function(a) return a end}) return {t % 4, 3 ^ t}",
+	"local r = {} for _, x in ipairs{1e-20, 0.5, 1, math.pi, math.pi / 2, 100, 709, 1e22} do for _, f in ipairs{'sin', 'cos', 'tan', 'atan', 'log', 'log10', 'exp', 'sinh', 'tanh'} do r[#r + 1] = tostring(math[f](x)) end end return r",
 	"math.randomseed(42) return {math.random(100), math.random(5, 10), tostring(math.random())}", "return math.random(0)",
 	"return {bit.band(12, 10), bit.bor(1, 2, 4), bit.bxor(5, 1), bit.bnot(0), bit.lshift(1, 31), bit.rshift(-1, 28), bit.arshift(-16, 2), bit.tohex(255), bit.tohex(-1, -4), bit.tobit(2^32 + 1)}",
 	"return {cjson.encode({1, 'a/b', {x = true}, {}, cjson.null, 0.1, 1e15}), cjson.encode('\\1\\n\\127\\200'), cjson.encode({[3] = 1}), cjson.encode({[0] = 1}), cjson.encode(nil)}",

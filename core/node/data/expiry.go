@@ -90,16 +90,7 @@ type expireCondition struct{ nx, xx, gt, lt bool }
 
 func parseExpireCondition(c *call) (o expireCondition) {
 	for i := 3; i < len(c.Args); i++ {
-		switch {
-		case c.Is(i, "nx"):
-			o.nx = true
-		case c.Is(i, "xx"):
-			o.xx = true
-		case c.Is(i, "gt"):
-			o.gt = true
-		case c.Is(i, "lt"):
-			o.lt = true
-		default:
+		if !c.Switch(i, "nx xx gt lt", &o.nx, &o.xx, &o.gt, &o.lt) {
 			c.Failf("ERR Unsupported option %s", command.Excerpt(c.Args[i], math.MaxInt))
 		}
 	}

@@ -10,12 +10,7 @@ func lcs(c *call) {
 	var minLen int64
 	for i := 3; i < len(c.Args); i++ {
 		switch {
-		case c.Is(i, "idx"):
-			wantIndexes = true
-		case c.Is(i, "len"):
-			wantLen = true
-		case c.Is(i, "withmatchlen"):
-			withLen = true
+		case c.Switch(i, "idx len withmatchlen", &wantIndexes, &wantLen, &withLen):
 		case c.Option(i, "minmatchlen", 1):
 			i++
 			minLen = c.Int(i)

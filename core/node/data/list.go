@@ -2,7 +2,6 @@ package data
 
 import (
 	"math"
-	"strings"
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/command"
@@ -13,15 +12,15 @@ var afterTimeout = command.Keys{Count: 2}
 
 var listCommands = []*command.Command{
 	row("blmove", 6, grows|blocking, twoKeys, lmove, "source destination <LEFT|RIGHT> <LEFT|RIGHT> timeout", "LMOVE that waits for an element."),
-	row("blmpop", -5, writes|blocking, afterTimeout, lmpop, "timeout numkeys key [key ...] <LEFT|RIGHT> [COUNT count]", "LMPOP that waits for an element."),
-	row("blpop", -3, writes|blocking, beforeTimeout, blockingPop(store.Left), "key [key ...] timeout", "Takes the first element of one of these lists, waiting if need be."),
-	row("brpop", -3, writes|blocking, beforeTimeout, blockingPop(store.Right), "key [key ...] timeout", "Takes the last element of one of these lists, waiting if need be."),
+	row("blmpop", -5, writes|blocking, afterTimeout, popMany("left", "right", popItems), "timeout numkeys key [key ...] <LEFT|RIGHT> [COUNT count]", "LMPOP that waits for an element."),
+	row("blpop", -3, writes|blocking, beforeTimeout, blockingPop(store.Left, 1, popItems), "key [key ...] timeout", "Takes the first element of one of these lists, waiting if need be."),
+	row("brpop", -3, writes|blocking, beforeTimeout, blockingPop(store.Right, 1, popItems), "key [key ...] timeout", "Takes the last element of one of these lists, waiting if need be."),
 	row("brpoplpush", 4, grows|blocking, twoKeys, rpopLpush, "source destination timeout", "RPOPLPUSH that waits for an element."),
 	row("lindex", 3, reads, oneKey, lindex, "key index", "Reads the element at a position."),
 	row("linsert", 5, grows, oneKey, linsert, "key <BEFORE|AFTER> pivot element", "Puts an element next to another."),
 	row("llen", 2, reads|fast, oneKey, length[store.List], "key", "Counts the elements of a list."),
 	row("lmove", 5, grows, twoKeys, lmove, "source destination <LEFT|RIGHT> <LEFT|RIGHT>", "Moves an element from an end of one list to an end of another."),
-	row("lmpop", -4, writes, countedKeys, lmpop, "numkeys key [key ...] <LEFT|RIGHT> [COUNT count]", "Takes elements from the first of these lists that has any."),
+	row("lmpop", -4, writes, countedKeys, popMany("left", "right", popItems), "numkeys key [key ...] <LEFT|RIGHT> [COUNT count]", "Takes elements from the first of these lists that has any."),
 	row("lpop", -2, writes|fast, oneKey, pop(store.Left), "key [count]", "Takes elements from the start of a list."),
 	row("lpos", -3, reads, oneKey, lpos, "key element [RANK rank] [COUNT num-matches] [MAXLEN len]", "Finds the positions of an element."),
 	row("lpush", -3, grows|fast, oneKey, push(store.Left, ensure), "key element [element ...]", "Adds elements at the start of a list."),
@@ -37,9 +36,6 @@ var listCommands = []*command.Command{
 }
 
 func pushEvent(end store.End) string { return choose(end, "lpush", "rpush") }
-
-// popName is both the event and the command that a replica gets.
-func popName(end store.End) string { return choose(end, "lpop", "rpop") }
 
 func push(end store.End, lookup func(*call, []byte) *store.List) handler {
 	return func(c *call) {
@@ -82,31 +78,7 @@ func popItems(c *call, key []byte, list *store.List, end store.End, n int) {
 	for range n {
 		c.Reply.String(list.Pop(end))
 	}
-	changed(c, key, list, n, popName(end))
-}
-
-func blockingPop(end store.End) handler {
-	return func(c *call) {
-		last := len(c.Args) - 1
-		if key, list := firstFilled[store.List](c, c.Args[1:last], parseTimeout(c, last)); list != nil {
-			c.Reply.Array(2)
-			c.Reply.Bulk(key)
-			popItems(c, key, list, end, 1)
-			c.ReplicateAs(strings.ToUpper(popName(end)), key)
-		}
-	}
-}
-
-func lmpop(c *call) {
-	p := parseMultiPop(c, "left", "right")
-	if key, list := firstFilled[store.List](c, p.keys, p.deadline); list != nil {
-		n := atMost(p.count, list.Len())
-		c.Reply.Array(2)
-		c.Reply.Bulk(key)
-		c.Reply.Array(n)
-		popItems(c, key, list, p.end, n)
-		c.ReplicateAs(strings.ToUpper(popName(p.end)), key, command.Digits(int64(n)))
-	}
+	changed(c, key, list, n, popName(list, end))
 }
 
 func lmove(c *call) { moveItem(c, parseEnd(c, 3, "left", "right"), parseEnd(c, 4, "left", "right")) }
@@ -130,7 +102,7 @@ func moveItem(c *call, from, to store.End) {
 		item := source.Pop(from)
 		target.Push(to, item)
 		changed(c, c.Args[2], target, 1, pushEvent(to))
-		changed(c, c.Args[1], source, 1, popName(from))
+		changed(c, c.Args[1], source, 1, popName(source, from))
 		c.Reply.String(item)
 	}
 }

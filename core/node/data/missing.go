@@ -20,5 +20,5 @@ var missingCommands = slices.Concat(
 	command.Lacking("commands newer than Redis 7.2", "delex digest hgetdel increx msetex"),
 	command.Lacking("ACL users", "acl"),
 	command.Lacking("modules", "module"),
-	command.Lacking("server tools", "failover hotkeys latency lolwut slowlog"),
+	command.Lacking("server tools", "failover hotkeys latency lolwut"),
 )

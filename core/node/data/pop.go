@@ -2,6 +2,7 @@ package data
 
 import (
 	"math"
+	"strings"
 	"time"
 
 	"github.com/slotlab/slotlab/core/clock"
@@ -11,7 +12,7 @@ import (
 
 // parseTimeout reads seconds to wait, where zero means for ever, and returns the deadline.
 func parseTimeout(c *call, i int) clock.Time {
-	seconds, _ := longDouble(c, string(c.Args[i]), "ERR timeout is not a float or out of range").Float64()
+	seconds := longDouble(c, string(c.Args[i]), "ERR timeout is not a float or out of range").Float64()
 	millis := math.Ceil(seconds * 1000)
 	c.Require(millis >= 0, "ERR timeout is negative")
 	c.Require(millis < float64(math.MaxInt64-c.Now().Milli()), "ERR timeout is out of range")
@@ -43,6 +44,45 @@ func wait(c *call, keys [][]byte, want store.Type, deadline clock.Time) bool {
 	return deadline != noWait && c.Node.Block(keys, want, deadline)
 }
 
+// popper replies with n items from one end of a collection, and takes them out.
+type popper[P any] func(c *call, key []byte, value P, end store.End, n int)
+
+// blockingPop is BLPOP, BZPOPMIN and their opposites. The reply is the key and an item of so many words.
+func blockingPop[T any, P collection[T]](end store.End, words int, pop popper[P]) handler {
+	return func(c *call) {
+		last := len(c.Args) - 1
+		if key, value := firstFilled[T, P](c, c.Args[1:last], parseTimeout(c, last)); value != nil {
+			c.Reply.Array(1 + words)
+			c.Reply.Bulk(key)
+			pop(c, key, value, end, 1)
+			c.ReplicateAs(strings.ToUpper(popName(value, end)), key)
+		}
+	}
+}
+
+// popMany is LMPOP, ZMPOP and their blocking forms, given the keywords that name the two ends.
+func popMany[T any, P collection[T]](left, right string, pop popper[P]) handler {
+	return func(c *call) {
+		p := parseMultiPop(c, left, right)
+		if key, value := firstFilled[T, P](c, p.keys, p.deadline); value != nil {
+			n := atMost(p.count, value.Len())
+			c.Reply.Array(2)
+			c.Reply.Bulk(key)
+			c.Reply.Array(n)
+			pop(c, key, value, p.end, n)
+			c.ReplicateAs(strings.ToUpper(popName(value, p.end)), key, command.Digits(int64(n)))
+		}
+	}
+}
+
+// popName is both the event and the command that a replica gets.
+func popName(value store.Collection, end store.End) string {
+	if value.Type() == store.TypeZSet {
+		return choose(end, "zpopmin", "zpopmax")
+	}
+	return choose(end, "lpop", "rpop")
+}
+
 // multiPop holds the arguments of LMPOP, ZMPOP and their blocking forms.
 type multiPop struct {
 	keys     [][]byte
@@ -51,7 +91,6 @@ type multiPop struct {
 	deadline clock.Time
 }
 
-// parseMultiPop takes the keywords that name the two ends.
 func parseMultiPop(c *call, left, right string) (p multiPop) {
 	at := c.Command.Keys.Count
 	n := c.AtLeast(at, 1, "ERR numkeys should be greater than 0")

@@ -98,34 +98,41 @@ type sortItem struct {
 	element, text string
 	hasText       bool
 	score         float64
+	// place is where it came from, which settles what nothing else does.
+	place int
 }
 
 func sortKey(c *call) {
 	s := parseSorting(c)
-	items := s.load(c, read(c, c.Args[1]))
-	if !c.Afford(len(items) * (8 + len(s.gets))) {
-		return
-	}
-	if !s.unsorted {
-		s.sort(c, items)
-	} else if s.desc {
-		slices.Reverse(items)
-	}
-	if c.Failed() {
-		return
-	}
-	items = items[atMost(max(0, s.offset), len(items)):]
+	size, element := s.source(c, read(c, c.Args[1]))
+	from, to := atMost(max(0, s.offset), size), size
 	if s.limit >= 0 {
-		items = items[:atMost(s.limit, len(items))]
+		to = from + atMost(s.limit, size-from)
 	}
-	s.output(c, items)
+	if s.unsorted {
+		size = to - from
+	}
+	if !c.Afford(size * (8 + len(s.gets))) {
+		return
+	}
+	var items []sortItem
+	if s.unsorted {
+		for i := from; i < to; i++ {
+			items = append(items, sortItem{element: element(i)})
+		}
+	} else {
+		items = s.lowest(c, size, element, to)[from:]
+	}
+	if !c.Failed() {
+		s.output(c, items)
+	}
 }
 
-func (s *sorting) load(c *call, e *store.Entry) []sortItem {
+// source returns the number of a key's elements, and the way to each.
+func (s *sorting) source(c *call, e *store.Entry) (size int, element func(i int) string) {
 	if e == nil {
-		return nil
+		return 0, nil
 	}
-	var element func(i int) string
 	switch value := e.Collection().(type) {
 	case *store.List:
 		element = value.At
@@ -142,38 +149,55 @@ func (s *sorting) load(c *call, e *store.Entry) []sortItem {
 		s.breakTies = s.destination != 0
 	default:
 		c.Fail(command.ErrWrongType)
-		return nil
+		return 0, nil
 	}
-	items := make([]sortItem, e.Collection().Len())
-	for i := range items {
-		items[i].element = element(i)
+	size = e.Collection().Len()
+	if forward := element; s.unsorted && s.desc {
+		element = func(i int) string { return forward(size - 1 - i) }
 	}
-	return items
+	return size, element
 }
 
-func (s *sorting) sort(c *call, items []sortItem) {
-	for i := range items {
-		item := &items[i]
-		if item.text, item.hasText = item.element, true; s.by != nil {
-			item.text, item.hasText = s.follow(c, s.by, item.element)
+// lowest returns the first n elements in order. It holds twice as many at most, so a LIMIT saves work.
+func (s *sorting) lowest(c *call, size int, element func(int) string, n int) []sortItem {
+	items, trimmed := make([]sortItem, 0, min(size, 2*n)), false
+	for i := range size {
+		item := s.weigh(c, sortItem{element: element(i), place: i})
+		if n == 0 || trimmed && s.order(item, items[n-1]) > 0 {
+			continue
 		}
-		if !s.alpha && item.hasText {
-			var ok bool
-			item.score, ok = command.ParseFloat([]byte(item.text))
-			c.Require(ok, "ERR One or more scores can't be converted into double")
+		if items = append(items, item); len(items) == 2*n {
+			slices.SortFunc(items, s.order)
+			items, trimmed = items[:n], true
 		}
 	}
-	slices.SortStableFunc(items, func(a, b sortItem) int {
-		if s.desc {
-			a, b = b, a
-		}
-		return s.compare(a, b)
-	})
+	slices.SortFunc(items, s.order)
+	return items[:n]
+}
+
+// weigh finds what an item is sorted by.
+func (s *sorting) weigh(c *call, item sortItem) sortItem {
+	if item.text, item.hasText = item.element, true; s.by != nil {
+		item.text, item.hasText = s.follow(c, s.by, item.element)
+	}
+	if !s.alpha && item.hasText {
+		var ok bool
+		item.score, ok = command.ParseFloat([]byte(item.text))
+		c.Require(ok, "ERR One or more scores can't be converted into double")
+	}
+	return item
+}
+
+func (s *sorting) order(a, b sortItem) int {
+	if s.desc {
+		return cmp.Or(s.compare(&b, &a), a.place-b.place)
+	}
+	return cmp.Or(s.compare(&a, &b), a.place-b.place)
 }
 
 // compare breaks a tie of numbers by the elements. Equal texts stay as they came, unless
 // they came from a set and are stored.
-func (s *sorting) compare(a, b sortItem) int {
+func (s *sorting) compare(a, b *sortItem) int {
 	switch {
 	case !s.alpha && a.score != b.score:
 		return cmp.Compare(a.score, b.score)
@@ -202,10 +226,11 @@ func (s *sorting) follow(c *call, pattern []byte, element string) (string, bool)
 
 // lookUp reads the string or hash field that a pattern such as "user:*->name" gives for an element.
 func lookUp(c *call, pattern []byte, element string) (string, bool) {
-	prefix, suffix, found := bytes.Cut(pattern, []byte("*"))
 	if string(pattern) == "#" {
 		return element, true
-	} else if !found {
+	}
+	prefix, suffix, found := bytes.Cut(pattern, []byte("*"))
+	if !found {
 		return "", false
 	}
 	keyEnd, field, _ := bytes.Cut(suffix, []byte("->"))

@@ -2,23 +2,21 @@ package data
 
 import (
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/store"
 )
 
 var zsetCommands = []*command.Command{
-	row("bzmpop", -5, writes|blocking, afterTimeout, zmpop, "timeout numkeys key [key ...] <MIN|MAX> [COUNT count]", "ZMPOP that waits for a member."),
-	row("bzpopmax", -3, writes|blocking|fast, beforeTimeout, blockingZpop(highest), "key [key ...] timeout",
+	row("bzmpop", -5, writes|blocking, afterTimeout, popMany("min", "max", popMembers(true)), "timeout numkeys key [key ...] <MIN|MAX> [COUNT count]", "ZMPOP that waits for a member."),
+	row("bzpopmax", -3, writes|blocking|fast, beforeTimeout, blockingPop(highest, 2, popMembers(false)), "key [key ...] timeout",
 		"Takes the highest member of one of these sorted sets, waiting if need be."),
-	row("bzpopmin", -3, writes|blocking|fast, beforeTimeout, blockingZpop(lowest), "key [key ...] timeout",
+	row("bzpopmin", -3, writes|blocking|fast, beforeTimeout, blockingPop(lowest, 2, popMembers(false)), "key [key ...] timeout",
 		"Takes the lowest member of one of these sorted sets, waiting if need be."),
 	row("zadd", -4, grows|fast, oneKey, zadd, "key [NX|XX] [GT|LT] [CH] [INCR] score member [score member ...]", "Adds members to a sorted set, or changes their scores."),
 	row("zcard", 2, reads|fast, oneKey, length[store.ZSet], "key", "Counts the members of a sorted set."),
 	row("zincrby", 4, grows|fast, oneKey, zadd, "key increment member", "Adds to a member's score."),
-	row("zmpop", -4, writes, countedKeys, zmpop, "numkeys key [key ...] <MIN|MAX> [COUNT count]", "Takes members from the first of these sorted sets that has any."),
+	row("zmpop", -4, writes, countedKeys, popMany("min", "max", popMembers(true)), "numkeys key [key ...] <MIN|MAX> [COUNT count]", "Takes members from the first of these sorted sets that has any."),
 	row("zmscore", -3, reads|fast, oneKey, zscore, "key member [member ...]", "Reads the scores of several members."),
 	row("zpopmax", -2, writes|fast, oneKey, zpop(highest), "key [count]", "Takes the members with the highest scores."),
 	row("zpopmin", -2, writes|fast, oneKey, zpop(lowest), "key [count]", "Takes the members with the lowest scores."),
@@ -42,9 +40,8 @@ type zaddOptions struct{ nx, xx, gt, lt, ch, incr bool }
 // parseZadd returns the options and the position of the first score. ZINCRBY reads options too.
 func parseZadd(c *call) (o zaddOptions, first int) {
 	o.incr = c.Command.Name == "zincrby"
-	names, flags := []string{"nx", "xx", "gt", "lt", "ch", "incr"}, []*bool{&o.nx, &o.xx, &o.gt, &o.lt, &o.ch, &o.incr}
-	for first = 2; keyword(c, first, names...) != ""; first++ {
-		*flags[slices.Index(names, keyword(c, first, names...))] = true
+	for first = 2; c.Switch(first, "nx xx gt lt ch incr", &o.nx, &o.xx, &o.gt, &o.lt, &o.ch, &o.incr); {
+		first++
 	}
 	words := len(c.Args) - first
 	c.Require(words > 0 && words%2 == 0, command.ErrSyntax)
@@ -157,20 +154,19 @@ func rankFrom(end store.End, z *store.ZSet, name []byte, score float64) int {
 	return rank
 }
 
-// zpopName is both the event and the command that a replica gets.
-func zpopName(end store.End) string { return choose(end, "zpopmin", "zpopmax") }
-
-// popMembers replies with n members and their scores, nested in pairs or flat.
-func popMembers(c *call, key []byte, z *store.ZSet, end store.End, n int, nested bool) {
-	for range n {
-		m := z.Pop(end)
-		if nested {
-			c.Reply.Array(2)
+// popMembers replies with members and their scores, nested in pairs or flat.
+func popMembers(nested bool) popper[*store.ZSet] {
+	return func(c *call, key []byte, z *store.ZSet, end store.End, n int) {
+		for range n {
+			m := z.Pop(end)
+			if nested {
+				c.Reply.Array(2)
+			}
+			c.Reply.String(m.Name)
+			c.Reply.Double(m.Score)
 		}
-		c.Reply.String(m.Name)
-		c.Reply.Double(m.Score)
+		changed(c, key, z, n, popName(z, end))
 	}
-	changed(c, key, z, n, zpopName(end))
 }
 
 func zpop(end store.End) handler {
@@ -185,34 +181,10 @@ func zpop(end store.End) handler {
 			c.Reply.Array(0)
 		case counted:
 			startPairs(c, atMost(count, z.Len()), true)
-			popMembers(c, c.Args[1], z, end, atMost(count, z.Len()), c.Reply.RESP3)
+			popMembers(c.Reply.RESP3)(c, c.Args[1], z, end, atMost(count, z.Len()))
 		default:
 			c.Reply.Array(2)
-			popMembers(c, c.Args[1], z, end, 1, false)
+			popMembers(false)(c, c.Args[1], z, end, 1)
 		}
-	}
-}
-
-func blockingZpop(end store.End) handler {
-	return func(c *call) {
-		last := len(c.Args) - 1
-		if key, z := firstFilled[store.ZSet](c, c.Args[1:last], parseTimeout(c, last)); z != nil {
-			c.Reply.Array(3)
-			c.Reply.Bulk(key)
-			popMembers(c, key, z, end, 1, false)
-			c.ReplicateAs(strings.ToUpper(zpopName(end)), key)
-		}
-	}
-}
-
-func zmpop(c *call) {
-	p := parseMultiPop(c, "min", "max")
-	if key, z := firstFilled[store.ZSet](c, p.keys, p.deadline); z != nil {
-		n := atMost(p.count, z.Len())
-		c.Reply.Array(2)
-		c.Reply.Bulk(key)
-		c.Reply.Array(n)
-		popMembers(c, key, z, p.end, n, true)
-		c.ReplicateAs(strings.ToUpper(zpopName(p.end)), key, command.Digits(int64(n)))
 	}
 }

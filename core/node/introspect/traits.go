@@ -21,7 +21,7 @@ func lookUp(traits []trait, row *command.Command) (words []string) {
 }
 
 func among(names string, row *command.Command) bool {
-	return strings.Contains(" "+names+" ", " "+row.Name+" ")
+	return strings.Contains(names, row.Name) && strings.Contains(" "+names+" ", " "+row.Name+" ")
 }
 
 // tips tell a cluster client which nodes to send a command to, and how to join their replies.

@@ -1,6 +1,10 @@
 package lua
 
 import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -75,6 +79,7 @@ func TestRunawayScriptsEnd(t *testing.T) {
 		long + "local t = {[s] = 1} while t[s] do end":                                                          work,
 		long + "local t = setmetatable({}, {__unm = function() return s end}) local n = -t while n <= n do end": work,
 		long + "while tonumber(s) do end":                                                                       work,
+		"while math.fmod(1e308, 3) do end":                                                                      work,
 		"local t = {} t[1e5] = 1 while next(t) do end":                                                          work,
 		"for i = 1, 2000 do redis.call('set', i, i) end while redis.call('keys', '') do end":                    work,
 		"local s = 'x' while true do s = s .. s end":                                                            memory,
@@ -121,6 +126,31 @@ func TestRepliesAreNotSharedWithLaterScripts(t *testing.T) {
 	n := newStandalone()
 	expect(t, n, "local r = redis.call('set', 'k', 1) r.ok = 'changed' return r", "+changed")
 	expect(t, n, "return redis.call('set', 'k', 1)", "+OK")
+}
+
+func TestMathIsWithinRoundingOfGos(t *testing.T) {
+	n, r := newStandalone(), rng.Stream(1, "test")
+	inputs := []float64{5e-324, 1e-200, 1, math.Pi / 2, math.Pi, 709, 1e22, 1e300, math.MaxFloat64}
+	for range 100 {
+		inputs = append(inputs, math.Ldexp(r.Float64(), r.IntN(14)-7))
+	}
+	for call, f := range map[string]func(float64) float64{
+		"exp(x)": math.Exp, "log(x)": math.Log, "log10(x)": math.Log10, "sin(x)": math.Sin, "cos(x)": math.Cos, "tan(x)": math.Tan,
+		"asin(x)": math.Asin, "acos(x)": math.Acos, "atan(x)": math.Atan, "sinh(x)": math.Sinh, "cosh(x)": math.Cosh, "tanh(x)": math.Tanh,
+		"atan2(x, -0.001)": func(x float64) float64 { return math.Atan2(x, -0.001) },
+		"pow(x, 0.37)":     func(x float64) float64 { return math.Pow(x, 0.37) },
+	} {
+		for _, size := range inputs {
+			for _, x := range []float64{size, -size} {
+				reply := n.eval(fmt.Sprintf("local x = %v return string.format('%%.17g', math.%s)", x, call))
+				got, err := strconv.ParseFloat(strings.Fields(reply)[1], 64)
+				lost := size > 1e30 && slices.Contains([]string{"sin(x)", "cos(x)", "tan(x)"}, call) || size < 1e-308 // Go's are wrong too for some of these
+				if want := f(x); err != nil || math.IsNaN(got) != math.IsNaN(want) || !lost && math.Abs(got-want) > 1e-13*math.Abs(want) {
+					t.Errorf("%s at %v: got %v, want %v", call, x, got, want)
+				}
+			}
+		}
+	}
 }
 
 func TestRunsRepeat(t *testing.T) {

@@ -12,8 +12,13 @@ func unary(name string, f func(float64) float64) builtin {
 	return builtin{name, func(m *machine) int { return m.returnNumber(f(m.number(1))) }}
 }
 
-func binary(name string, f func(a, b float64) float64) builtin {
-	return builtin{name, func(m *machine) int { return m.returnNumber(f(m.number(1), m.number(2))) }}
+// fmod takes time for each bit of the quotient.
+func fmod(m *machine) int {
+	a, b := m.number(1), m.number(2)
+	_, above := math.Frexp(a)
+	_, below := math.Frexp(b)
+	m.spend(max(0, above-below))
+	return m.returnNumber(math.Mod(a, b))
 }
 
 // fold combines all arguments, each read by get.
@@ -32,7 +37,7 @@ func (m *machine) openMath() {
 		unary("abs", math.Abs), unary("ceil", math.Ceil), unary("floor", math.Floor), unary("sqrt", math.Sqrt),
 		unary("deg", func(x float64) float64 { return x / (math.Pi / 180) }),
 		unary("rad", func(x float64) float64 { return x * (math.Pi / 180) }),
-		binary("fmod", math.Mod), binary("mod", math.Mod),
+		{"fmod", fmod}, {"mod", fmod},
 		fold("max", (*machine).number, math.Max), fold("min", (*machine).number, math.Min),
 		{"ldexp", func(m *machine) int { return m.returnNumber(math.Ldexp(m.number(1), m.integer(2))) }},
 		{"frexp", func(m *machine) int {

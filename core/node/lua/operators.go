@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"math"
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
@@ -16,6 +17,7 @@ const (
 	opNumber = " number"
 	opPass   = " pass"
 	opPower  = " power"
+	opModulo = " modulo"
 )
 
 var operators = []builtin{
@@ -31,7 +33,8 @@ var operators = []builtin{
 		return 1
 	}},
 	{opNumber, coerce},
-	{opPower, power},
+	{opPower, arithmetic("__pow", power)},
+	{opModulo, arithmetic("__mod", modulo)},
 	{opPass, func(m *machine) int {
 		m.spend(m.argc())
 		return m.argc()
@@ -54,6 +57,36 @@ func coerce(m *machine) int {
 		m.failf("attempt to perform arithmetic on a string value")
 	}
 	return m.returnNumber(n)
+}
+
+// arithmetic makes an operator of a function on numbers.
+func arithmetic(event string, onNumbers func(*machine) int) func(*machine) int {
+	return func(m *machine) int {
+		for i := 1; i <= 2; i++ {
+			if _, ok := m.toNumber(m.arg(i)); !ok {
+				m.budget.distrust = true
+				return m.results(m.byMetamethod(event, m.arg(1), m.arg(2), "perform arithmetic on", m.arg(i)))
+			}
+		}
+		return onNumbers(m)
+	}
+}
+
+// modulo is Lua 5.1's formula. The library's takes time for each bit of the quotient.
+func modulo(m *machine) int {
+	a, b := m.number(1), m.number(2)
+	return m.returnNumber(a - float64(math.Floor(a/b)*b))
+}
+
+// byMetamethod lets either operand handle an event, or else blames the culprit.
+func (m *machine) byMetamethod(event string, left, right value, attempt string, culprit value) value {
+	for _, v := range []value{left, right} {
+		if method := m.L.GetMetaField(v, event); method != glua.LNil {
+			return m.apply(method, left, right)
+		}
+	}
+	m.failf("attempt to %s a %s value", attempt, culprit.Type())
+	return nil
 }
 
 // made charges for a new closure, or for a new table and its number of keyed fields. Further
@@ -113,16 +146,11 @@ func (m *machine) concatPair(left, right value) value {
 		m.allocate(len(a) + len(b))
 		return glua.LString(a + b)
 	}
-	for _, v := range []value{left, right} {
-		if method := m.L.GetMetaField(v, "__concat"); method != glua.LNil {
-			return m.apply(method, left, right)
-		}
-	}
+	culprit := left
 	if leftOK {
-		left = right
+		culprit = right
 	}
-	m.failf("attempt to concatenate a %s value", left.Type())
-	return nil
+	return m.byMetamethod("__concat", left, right, "concatenate", culprit)
 }
 
 // assign is t[key] = v.

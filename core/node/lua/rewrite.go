@@ -177,8 +177,11 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 			r.guarded(opWeigh, &e.Rhs)
 		}
 	case *ast.ArithmeticOpExpr:
-		if e.Operator == "^" {
+		switch e.Operator {
+		case "^":
 			return operator(e, opPower, r.expr(e.Lhs), r.expr(e.Rhs))
+		case "%":
+			return operator(e, opModulo, r.expr(e.Lhs), r.expr(e.Rhs))
 		}
 		r.guarded(opNumber, &e.Lhs, &e.Rhs)
 	case *ast.UnaryMinusOpExpr:

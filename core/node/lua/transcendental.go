@@ -2,105 +2,104 @@ package lua
 
 import (
 	"math"
-	"math/big"
-	"sync"
 )
 
 // The last bits of Go's Exp, Sin and the like depend on the processor, and a script could store them.
 // So these are summed from their series, with far more bits than a double has, and then rounded.
 
-type wide = *big.Float
+// wideSteps is what one such function costs a script.
+const wideSteps = 200
 
-const (
-	wideBits = 128
-	// wideSteps is what one such function costs a script.
-	wideSteps = 1000
+var (
+	one = widen(1)
+	ln2 = wide{0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56}
+	// quarterTurn is π/2. An angle of many turns also needs the bits that come after it.
+	quarterTurn     = wide{0x1.921fb54442d18p0, 0x1.1a62633145c07p-54}
+	quarterTurnRest = -0x1.f1976b7ed8fbcp-110
 )
-
-func widen(x float64) wide { return new(big.Float).SetPrec(wideBits).SetFloat64(x) }
-
-func narrow(x wide) float64 {
-	f, _ := x.Float64()
-	return f
-}
-
-func add(a, b wide) wide { return new(big.Float).Add(a, b) }
-func sub(a, b wide) wide { return new(big.Float).Sub(a, b) }
-func mul(a, b wide) wide { return new(big.Float).Mul(a, b) }
-func quo(a, b wide) wide { return new(big.Float).Quo(a, b) }
-func root(a wide) wide   { return new(big.Float).Sqrt(a) }
 
 // series sums terms, each being the last times factor times a ratio that depends on its number.
 func series(term, factor wide, ratio func(n float64) (above, below float64)) wide {
 	sum := term
-	for n := 1.0; term.Sign() != 0 && term.MantExp(nil) > sum.MantExp(nil)-wideBits; n++ {
+	for n := 1.0; math.Abs(term.high) > math.Abs(sum.high)*0x1p-80; n++ {
 		above, below := ratio(n)
-		term = quo(mul(mul(term, factor), widen(above)), widen(below))
-		sum = add(sum, term)
+		term = term.mul(factor.mul(widen(above)).quo(widen(below)))
+		sum = sum.add(term)
 	}
 	return sum
 }
 
-func overOdd(n float64) (above, below float64) { return n + n - 1, n + n + 1 }
+func overOdd(n float64) (above, below float64)       { return n + n - 1, n + n + 1 }
+func oddFactorial(n float64) (above, below float64)  { return 1, (n + n) * (n + n + 1) }
+func evenFactorial(n float64) (above, below float64) { return 1, (n + n) * (n + n - 1) }
 
 func exp(x wide) wide {
-	const halvings = 12
-	y := series(widen(1), quo(x, widen(1<<halvings)), func(n float64) (_, _ float64) { return 1, n })
-	for range halvings {
-		y = mul(y, y)
-	}
-	return y
+	twos := math.Round(x.high / ln2.high)
+	return series(one, x.sub(ln2.mul(widen(twos))), func(n float64) (_, _ float64) { return 1, n }).shifted(int(twos))
 }
 
-// logNearOne is 2 artanh((x-1)/(x+1)).
-func logNearOne(x wide) wide {
-	z := quo(sub(x, widen(1)), add(x, widen(1)))
-	return series(add(z, z), mul(z, z), overOdd)
-}
-
-var (
-	ln2 = sync.OnceValue(func() wide { return logNearOne(widen(2)) })
-	pi  = sync.OnceValue(func() wide { return mul(widen(4), atan(widen(1))) })
-)
-
+// log takes out powers of two until x is near 1, where it is 2 artanh((x-1)/(x+1)).
 func log(x wide) wide {
-	mantissa := new(big.Float)
-	exponent := x.MantExp(mantissa)
-	return add(logNearOne(add(mantissa, mantissa)), mul(widen(float64(exponent-1)), ln2()))
-}
-
-func sin(x wide) wide {
-	turn := add(pi(), pi())
-	turns, _ := quo(x, turn).Int(nil)
-	x = sub(x, mul(turn, new(big.Float).SetInt(turns)))
-	if x.MantExp(nil) > 3 { // so large that no bit of the angle is left
-		return widen(0)
+	mantissa, twos := math.Frexp(x.high)
+	if mantissa < math.Sqrt2/2 {
+		twos--
 	}
-	return series(x, mul(x, x), func(n float64) (_, _ float64) { return -1, (n + n) * (n + n + 1) })
+	x = x.shifted(-twos)
+	z := x.sub(one).quo(x.add(one))
+	return series(z.add(z), z.mul(z), overOdd).add(ln2.mul(widen(float64(twos))))
 }
 
-func cos(x wide) wide { return sin(add(x, quo(pi(), widen(2)))) }
+func sin(x wide) wide { return sinAhead(x, 0) }
+func cos(x wide) wide { return sinAhead(x, 1) }
+
+// sinAhead is the sine of an angle so many quarter turns past x. Beyond 1e30 no bit of it is right.
+func sinAhead(x wide, quarters int) wide {
+	for math.Abs(x.high) > 1 {
+		n := math.Trunc(x.high/quarterTurn.high + math.Copysign(0.5, x.high))
+		x = x.sub(exactProduct(n, quarterTurn.high)).sub(exactProduct(n, quarterTurn.low)).sub(exactProduct(n, quarterTurnRest))
+		quarters += int(n - 4*math.Floor(n/4))
+	}
+	first, ratio := x, oddFactorial
+	if quarters%2 == 1 {
+		first, ratio = one, evenFactorial
+	}
+	if quarters%4 >= 2 {
+		first = first.neg()
+	}
+	return series(first, x.mul(x).neg(), ratio)
+}
 
 func atan(x wide) wide {
-	for range 3 { // each round halves the angle
-		x = quo(x, add(widen(1), root(add(widen(1), mul(x, x)))))
+	switch size := math.Abs(x.high); {
+	case size > 1:
+		return quarterTurn.mul(widen(x.high / size)).sub(atan(one.quo(x)))
+	case size > 0.2:
+		return atan(x.quo(one.add(one.add(x.mul(x)).sqrt()))).shifted(1) // half the angle, twice
 	}
-	return series(mul(widen(8), x), mul(widen(-1), mul(x, x)), overOdd)
+	return series(x, x.mul(x).neg(), overOdd)
 }
 
 func asin(x wide) wide {
-	return mul(widen(2), atan(quo(x, add(widen(1), root(sub(widen(1), mul(x, x)))))))
+	return atan(x.quo(one.add(one.sub(x.mul(x)).sqrt()))).shifted(1)
 }
 
-func sinh(x wide) wide { return quo(sub(exp(x), quo(widen(1), exp(x))), widen(2)) }
+// halfExp is e^x / 2, which may fit in a double when e^x does not.
+func halfExp(x wide) wide { return exp(x.sub(ln2)) }
 
-func cosh(x wide) wide { return quo(add(exp(x), quo(widen(1), exp(x))), widen(2)) }
+func cosh(x wide) wide { return halfExp(x).add(halfExp(x.neg())) }
+
+func sinh(x wide) wide {
+	if math.Abs(x.high) < 1 {
+		return series(x, x.mul(x), oddFactorial)
+	}
+	return halfExp(x).sub(halfExp(x.neg()))
+}
 
 func tanh(x wide) wide {
-	if x.MantExp(nil) > 6 {
-		return widen(float64(x.Sign()))
+	if math.Abs(x.high) > 64 {
+		return widen(math.Copysign(1, x.high))
 	}
-	return quo(sinh(x), cosh(x))
+	return sinh(x).quo(cosh(x))
 }
 
 // ordinary reports whether none of these is zero, infinite or NaN. For those, all processors agree.
@@ -120,23 +119,23 @@ func transcendental(name string, rough func(float64) float64, exact func(wide) w
 			return m.returnNumber(y)
 		}
 		m.spend(wideSteps)
-		return m.returnNumber(narrow(exact(widen(x))))
+		return m.returnNumber(exact(widen(x)).high)
 	}}
 }
 
 var transcendentals = []builtin{
 	transcendental("exp", math.Exp, exp), // deterministic: only special values
 	transcendental("log", math.Log, log), // deterministic: only special values
-	transcendental("log10", math.Log10, func(x wide) wide { return quo(log(x), log(widen(10))) }), // deterministic: only special values
-	transcendental("sin", math.Sin, sin),                                                         // deterministic: only special values
-	transcendental("cos", math.Cos, cos),                                                         // deterministic: only special values
-	transcendental("tan", math.Tan, func(x wide) wide { return quo(sin(x), cos(x)) }),            // deterministic: only special values
-	transcendental("asin", math.Asin, asin),                                                      // deterministic: only special values
-	transcendental("acos", math.Acos, func(x wide) wide { return sub(asin(widen(1)), asin(x)) }), // deterministic: only special values
-	transcendental("atan", math.Atan, atan),                                                      // deterministic: only special values
-	transcendental("sinh", math.Sinh, sinh),                                                      // deterministic: only special values
-	transcendental("cosh", math.Cosh, cosh),                                                      // deterministic: only special values
-	transcendental("tanh", math.Tanh, tanh),                                                      // deterministic: only special values
+	transcendental("log10", math.Log10, func(x wide) wide { return log(x).quo(log(widen(10))) }), // deterministic: only special values
+	transcendental("sin", math.Sin, sin),                                                     // deterministic: only special values
+	transcendental("cos", math.Cos, cos),                                                     // deterministic: only special values
+	transcendental("tan", math.Tan, func(x wide) wide { return sin(x).quo(cos(x)) }),         // deterministic: only special values
+	transcendental("asin", math.Asin, asin),                                                  // deterministic: only special values
+	transcendental("acos", math.Acos, func(x wide) wide { return quarterTurn.sub(asin(x)) }), // deterministic: only special values
+	transcendental("atan", math.Atan, atan),                                                  // deterministic: only special values
+	transcendental("sinh", math.Sinh, sinh),                                                  // deterministic: only special values
+	transcendental("cosh", math.Cosh, cosh),                                                  // deterministic: only special values
+	transcendental("tanh", math.Tanh, tanh),                                                  // deterministic: only special values
 	{"atan2", atan2},
 	{"pow", power},
 }
@@ -147,11 +146,14 @@ func atan2(m *machine) int {
 		return m.returnNumber(math.Atan2(y, x)) // deterministic: only special values
 	}
 	m.spend(wideSteps)
-	angle := atan(quo(widen(y), widen(x)))
-	if x < 0 {
-		angle = add(angle, mul(pi(), widen(math.Copysign(1, y))))
+	angle := quarterTurn.mul(widen(math.Copysign(1, y/x)))
+	if !math.IsInf(y/x, 0) {
+		angle = atan(widen(y).quo(widen(x)))
 	}
-	return m.returnNumber(narrow(angle))
+	if x < 0 {
+		angle = angle.add(quarterTurn.mul(widen(math.Copysign(2, y))))
+	}
+	return m.returnNumber(angle.high)
 }
 
 // power is math.pow and the ^ operator.
@@ -160,7 +162,7 @@ func power(m *machine) int {
 	result := math.Pow(x, y) // deterministic: a whole exponent takes only multiplications
 	if y != math.Trunc(y) && ordinary(x, y, result) {
 		m.spend(wideSteps)
-		result = narrow(exp(mul(widen(y), log(widen(x)))))
+		result = exp(widen(y).mul(log(widen(x)))).high
 	}
 	return m.returnNumber(result)
 }
