@@ -106,5 +106,5 @@ func (n *node) migratingTo(s slot.Slot) string {
 // close queues the command that ends a migration or an import.
 func (n *node) close(s slot.Slot) {
 	n.setSlot(s, "STABLE")
-	n.open = filter(n.open, func(o cluster.OpenSlot) bool { return o.Slot != s })
+	n.open = slices.DeleteFunc(n.open, func(o cluster.OpenSlot) bool { return o.Slot == s })
 }

@@ -74,6 +74,8 @@ func (r rig) run(l verb.Launch, warm *node.Warm) error {
 }
 
 func (r rig) Start(addr netip.AddrPort, settings []view.Setting) error {
+	ip, _ := r.sim.LookupHost(addr.Addr().String()) // 0.0.0.0 and ::1 are this machine too
+	addr = netip.AddrPortFrom(ip, addr.Port())
 	var last *verb.Launch
 	if s := r.named[addr.String()]; s != nil {
 		last = &s.Launch

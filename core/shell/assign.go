@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -18,17 +17,24 @@ func (sh *shell) perform(a *syntax.Assign) {
 	}
 }
 
-func (sh *shell) assignedValue(a *syntax.Assign) expand.Variable {
-	old := sh.vars[a.Name.Value]
+// assignedValue expands before it looks the variable up, because an expansion may change or share it.
+func (sh *shell) assignedValue(a *syntax.Assign) variable {
+	name := a.Name.Value
 	switch {
 	case a.Array != nil && a.Append:
-		return list(slices.Concat(old.List, sh.elements(a.Array)))
+		items := sh.elements(a.Array)
+		v := sh.vars[name]
+		for _, item := range items {
+			v = v.withItem(sh.lease, len(v.List), item)
+		}
+		return v
 	case a.Array != nil:
 		return list(sh.elements(a.Array))
 	case a.Index != nil:
-		return list(sh.withElement(old.List, sh.arithmetic(a.Index), sh.literal(a.Value)))
+		return sh.withElement(name, sh.arithmetic(a.Index), sh.literal(a.Value))
 	case a.Append:
-		return text(old.String() + sh.literal(a.Value))
+		more := sh.literal(a.Value)
+		return sh.vars[name].extended(more)
 	}
 	return text(sh.literal(a.Value))
 }
@@ -45,12 +51,18 @@ func (sh *shell) elements(array *syntax.ArrayExpr) []string {
 	return append([]string{}, sh.fields(words...)...)
 }
 
-func (sh *shell) withElement(items []string, i int, value string) []string {
-	if i < 0 || i > len(items) {
+// withElement changes nothing unless the assignment will be made, since the change is in place.
+func (sh *shell) withElement(name string, i int, item string) variable {
+	v := sh.vars[name]
+	if i < 0 || i > len(v.List) {
 		sh.check(errSparseArray)
-		return nil
+	} else if sh.varBytes+len(item) > MaxVariableBytes {
+		sh.check(errVariablesTooBig)
 	}
-	return slices.Concat(items[:i], []string{value}, items[min(i+1, len(items)):])
+	if sh.jump != noJump {
+		return v
+	}
+	return v.withItem(sh.lease, i, item)
 }
 
 // declare serves export, local, declare and readonly. Of the attributes, it keeps only "exported".
@@ -83,10 +95,15 @@ func (sh *shell) export(name string) {
 
 type savedVariable struct {
 	name  string
-	value expand.Variable
+	value variable
 }
 
-func (s *state) save(name string) savedVariable { return savedVariable{name, s.vars[name]} }
+func (s *state) save(name string) savedVariable {
+	if s.vars[name].List != nil {
+		s.lease = new(lease)
+	}
+	return savedVariable{name, s.vars[name]}
+}
 
 func (s *state) restore(saved []savedVariable) {
 	for _, v := range slices.Backward(saved) {

@@ -122,7 +122,7 @@ func (sh *shell) shift(args []string) int {
 
 func (sh *shell) unset(args []string) int {
 	for _, name := range args[1:] {
-		sh.check(sh.set(name, expand.Variable{}))
+		sh.check(sh.set(name, variable{}))
 	}
 	return 0
 }

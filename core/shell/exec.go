@@ -43,8 +43,10 @@ func (sh *shell) exec(args []string) int {
 	outer := sh.process.title
 	sh.process.title = title(args)
 	defer func() { sh.process.title = outer }()
-	if script, err := sh.readFile(args[0]); err == nil && strings.Contains(args[0], "/") {
-		return sh.runScript(string(script), args)
+	if strings.Contains(args[0], "/") {
+		if script, err := sh.readFile(args[0]); err == nil {
+			return sh.runScript(string(script), args)
+		}
 	}
 	canonical := slices.Concat([]string{lang.Canonical(args[0])}, args[1:])
 	if builtin := sh.builtin(canonical[0]); builtin != nil {

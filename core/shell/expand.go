@@ -172,13 +172,15 @@ func (e *environment) countWords(text string) {
 func (e *environment) Get(name string) expand.Variable {
 	v := e.shell.lookUp(name)
 	if name != "PWD" && name != "IFS" { // the library reads these for itself
-		e.spend(variableBytes("", v))
+		e.spend(v.bytes)
 		e.countWords(v.Str)
 	}
-	return v
+	return v.Variable
 }
 
-func (e *environment) Set(name string, v expand.Variable) error { return e.shell.assign(name, v) }
+func (e *environment) Set(name string, v expand.Variable) error {
+	return e.shell.assign(name, measured(v))
+}
 
 func (e *environment) Each(yield func(string, expand.Variable) bool) {
 	for _, name := range e.shell.names() {
@@ -223,8 +225,21 @@ func (d dirEntry) Type() fs.FileMode {
 	return 0
 }
 
-func (sh *shell) lookUp(name string) expand.Variable {
-	number := func(n int) expand.Variable { return text(strconv.Itoa(n)) }
+// countOf starts the name of a variable that no script can spell: the number of another's items.
+const countOf = "COUNT "
+
+// nameCounts turns ${#list[@]} into such a variable. The library would join the items to count them.
+func nameCounts(n syntax.Node) bool {
+	if p, ok := n.(*syntax.ParamExp); ok && p.Length && p.Param != nil {
+		if index, ok := p.Index.(*syntax.Word); ok && (index.Lit() == "@" || index.Lit() == "*") {
+			p.Length, p.Index, p.Param.Value = false, nil, countOf+p.Param.Value
+		}
+	}
+	return true
+}
+
+func (sh *shell) lookUp(name string) variable {
+	number := func(n int) variable { return text(strconv.Itoa(n)) }
 	switch name {
 	case "?":
 		return number(sh.status)
@@ -247,8 +262,17 @@ func (sh *shell) lookUp(name string) expand.Variable {
 	if user, ok := strings.CutPrefix(name, "HOME "); ok {
 		return text("/home/" + user) // left unset, the library would ask the host's user database
 	}
-	if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(sh.params) {
+	if counted, ok := strings.CutPrefix(name, countOf); ok {
+		if v := sh.lookUp(counted); v.Kind != expand.String {
+			return number(len(v.List))
+		}
+		return number(1)
+	}
+	if syntax.ValidName(name) {
+		return sh.vars[name]
+	}
+	if n, _ := strconv.Atoi(name); n >= 1 && n <= len(sh.params) {
 		return text(sh.params[n-1])
 	}
-	return sh.vars[name]
+	return variable{}
 }

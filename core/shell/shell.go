@@ -71,6 +71,9 @@ func (sh *shell) interpret(first string, more func() (string, bool)) {
 		sh.status = 2
 		return
 	}
+	for _, stmt := range stmts {
+		syntax.Walk(stmt, nameCounts)
+	}
 	sh.runAll(stmts)
 }
 

@@ -14,8 +14,9 @@ import (
 // state is what a shell remembers from one command to the next. A subshell gets a copy.
 type state struct {
 	dir       string
-	vars      map[string]expand.Variable
+	vars      map[string]variable
 	varBytes  int
+	lease     *lease
 	functions map[string]*syntax.Stmt
 	// script is $0, and params are $1 and up.
 	script string
@@ -27,9 +28,9 @@ type state struct {
 }
 
 func newState() *state {
-	s := &state{dir: vfs.Home, vars: map[string]expand.Variable{}, functions: map[string]*syntax.Stmt{}, script: shellName}
+	s := &state{dir: vfs.Home, vars: map[string]variable{}, functions: map[string]*syntax.Stmt{}, script: shellName, lease: new(lease)}
 	for _, v := range [][2]string{{"HOME", vfs.Home}, {"USER", "lab"}, {"PATH", "/usr/bin"}} {
-		_ = s.set(v[0], expand.Variable{Set: true, Exported: true, Kind: expand.String, Str: v[1]}) // an empty shell has room
+		_ = s.set(v[0], measured(expand.Variable{Set: true, Exported: true, Kind: expand.String, Str: v[1]})) // an empty shell has room
 	}
 	return s
 }
@@ -37,6 +38,7 @@ func newState() *state {
 func (s *state) clone() *state {
 	c := *s
 	c.vars, c.functions, c.jobs = maps.Clone(s.vars), maps.Clone(s.functions), nil
+	s.lease, c.lease = new(lease), new(lease)
 	return &c
 }
 
@@ -59,7 +61,7 @@ var (
 	errVariablesTooBig  = fmt.Errorf("variables would take more than %d MB", MaxVariableBytes>>20)
 )
 
-func (s *state) set(name string, v expand.Variable) error {
+func (s *state) set(name string, v variable) error {
 	old, exists := s.vars[name]
 	size := s.varBytes + variableBytes(name, v) - variableBytes(name, old)
 	switch {
@@ -79,7 +81,7 @@ func (s *state) set(name string, v expand.Variable) error {
 func (s *state) full() bool { return len(s.vars)+len(s.functions) >= MaxVariables }
 
 // assign gives a variable a new value and keeps it exported if it was.
-func (s *state) assign(name string, v expand.Variable) error {
+func (s *state) assign(name string, v variable) error {
 	v.Exported = s.vars[name].Exported
 	return s.set(name, v)
 }
@@ -91,19 +93,9 @@ func (s *state) getenv(name string) string {
 	return ""
 }
 
-func variableBytes(name string, v expand.Variable) int {
+func variableBytes(name string, v variable) int {
 	if !v.Declared() {
 		return 0
 	}
-	size := len(name) + len(v.Str)
-	for _, item := range v.List {
-		size += len(item) + 1
-	}
-	return size
-}
-
-func text(s string) expand.Variable { return expand.Variable{Set: true, Kind: expand.String, Str: s} }
-
-func list(items []string) expand.Variable {
-	return expand.Variable{Set: true, Kind: expand.Indexed, List: items}
+	return len(name) + v.bytes
 }

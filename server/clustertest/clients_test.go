@@ -145,6 +145,26 @@ func TestAPartitionedMasterIsReplacedAndReturnsAsAReplica(t *testing.T) {
 	}
 }
 
+func TestOptionsReachEveryNode(t *testing.T) {
+	t.Parallel()
+	c := clustertest.Start(t, clustertest.Masters(2), clustertest.Replicas(2), clustertest.NodeTimeout(90*time.Second),
+		clustertest.Config("requirepass", "two words"), clustertest.Config("masterauth", "two words"))
+	if addrs := c.Addrs(); len(addrs) != 6 || len(c.Replicas(addrs[1])) != 2 {
+		t.Fatalf("the nodes are %v", addrs)
+	}
+	for _, addr := range c.Addrs() {
+		node := redis.NewClient(&redis.Options{Addr: addr, Password: "two words"})
+		got, err := node.ConfigGet(t.Context(), "*").Result()
+		if must(t, errors.Join(err, node.Close())); got["cluster-node-timeout"] != "90000" || got["requirepass"] != "two words" {
+			t.Errorf("%s has a node timeout of %s and the password %q", addr, got["cluster-node-timeout"], got["requirepass"])
+		}
+	}
+	must(t, c.MoveSlot(0, c.Addrs()[1]))
+	if _, err := clustertest.New(clustertest.Config("maxmemory", "plenty")); err == nil {
+		t.Error("a bad setting was accepted")
+	}
+}
+
 func TestMistakesAreErrors(t *testing.T) {
 	t.Parallel()
 	c := clustertest.Start(t, clustertest.Masters(1), clustertest.Replicas(0))

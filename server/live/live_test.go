@@ -126,6 +126,17 @@ func TestTheTerminalReachesOnlyItsCluster(t *testing.T) {
 	}
 }
 
+func TestAFrozenNodeCrashesAtOnce(t *testing.T) {
+	p := open(t)
+	source, target := p.port, p.port+1
+	p.run("lab pause %d; redis-cli -p %d SET bar 1", target, source)
+	p.run("redis-cli -p %d MIGRATE 127.0.0.1 %d bar 0 3600000 &> reply &", source, target)
+	testenv.Eventually(t, "the source freezes", func() bool { return p.poll().World.Nodes[0].Process == view.Frozen })
+	if got := p.run("lab crash %d; wait; cat reply", source); !strings.HasPrefix(got, "Error: ") {
+		t.Errorf("the client of the crashed node got %q", got)
+	}
+}
+
 func TestAnOutsideClientsRedirectAndAFailoverAreTraced(t *testing.T) {
 	p := open(t)
 	if out, err := exec.Command(testenv.Redis(t, "redis-cli"), "-c", "-p", fmt.Sprint(p.port), "SET", "foo", "bar").Output(); string(out) != "OK\n" {

@@ -48,8 +48,6 @@ type member struct {
 	node    *node.Node
 	process *tcp.Process
 	paused  bool
-	// last is what the node last showed of itself.
-	last view.Node
 }
 
 // New returns a cluster without nodes. Each will have a folder in dir, or live in memory if dir is empty.

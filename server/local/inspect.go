@@ -11,7 +11,7 @@ import (
 	"github.com/slotlab/slotlab/core/view"
 )
 
-// frozenAfter is how long a look at a node waits for its step to end.
+// frozenAfter keeps the short freezes of a reshard from being shown.
 const frozenAfter = 100 * time.Millisecond
 
 // View implements verb.Rig.
@@ -27,15 +27,15 @@ func (c *Cluster) View() *view.World {
 }
 
 func (m *member) view() view.Node {
-	answered := m.process.Inspect(frozenAfter, func() { m.last = m.node.View() })
-	v := m.last
+	var v view.Node
+	frozenFor := m.process.Inspect(func() { v = m.node.View() })
 	v.Name = m.addr.String()
 	switch {
 	case !m.up():
 		v.Process = view.Down
 	case m.paused:
 		v.Process = view.Paused
-	case !answered:
+	case frozenFor > frozenAfter:
 		v.Process = view.Frozen
 	default:
 		v.Process = view.Running
@@ -52,10 +52,10 @@ func (m *member) up() bool {
 	}
 }
 
-// look reads something from a node between its steps. It gives the zero value if it cannot.
+// look reads something from a node between its steps. It gives the zero value if there is no such node.
 func look[T any](c *Cluster, name string, read func(*member) T) (result T) {
 	_ = c.with(name, func(m *member) error {
-		m.process.Inspect(frozenAfter, func() { result = read(m) })
+		m.process.Inspect(func() { result = read(m) })
 		return nil
 	})
 	return result

@@ -1,6 +1,7 @@
 package tcp
 
 import (
+	"context"
 	crand "crypto/rand"
 	"errors"
 	"io"
@@ -15,12 +16,18 @@ import (
 )
 
 // Env returns the real world as a client sees it. It is for one goroutine.
-func Env() client.Env { return env{rand: newRand()} }
+func Env() client.Env { return newEnv("", nil) }
 
 type env struct {
 	rand    *rand.Rand
 	name    string
 	network *Network
+	// life ends any dial that is under way.
+	life context.Context
+}
+
+func newEnv(name string, network *Network) env {
+	return env{newRand(), name, network, context.Background()}
 }
 
 func (env) Now() clock.Time       { return clock.Of(time.Now()) }
@@ -40,7 +47,7 @@ func (e env) dial(addr string, timeout time.Duration) (net.Conn, error) {
 	if !ok {
 		return nil, client.ErrRefused
 	}
-	c, err := net.DialTimeout("tcp", addr, timeout)
+	c, err := (&net.Dialer{Timeout: timeout}).DialContext(e.life, "tcp", addr)
 	if err != nil {
 		return nil, plain(err)
 	}

@@ -22,7 +22,7 @@ type Network struct {
 }
 
 // Env returns the real world as the client of this name sees it. It is for one goroutine.
-func (n *Network) Env(name string) client.Env { return env{newRand(), name, n} }
+func (n *Network) Env(name string) client.Env { return newEnv(name, n) }
 
 func (n *Network) listening(l net.Listener, name string) {
 	if n != nil {

@@ -5,6 +5,7 @@
 package tcp
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -12,7 +13,6 @@ import (
 	"net"
 	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/slotlab/slotlab/core/client"
@@ -54,11 +54,11 @@ func SpecOf(cfg *config.Config) Spec {
 
 // Process is one life of a node. It is the node's host.Host.
 type Process struct {
-	spec   Spec
-	env    env
-	disk   Disk
-	done   chan struct{}
-	frozen atomic.Bool
+	spec Spec
+	env  env
+	disk Disk
+	// finish ends env.life.
+	finish context.CancelFunc
 
 	mu        sync.Mutex
 	machine   host.Machine
@@ -68,14 +68,16 @@ type Process struct {
 	armed     clock.Time
 	jobs      []func(client.Env)
 	exit      *int
-	ended     bool
 	paused    bool
-	resumed   sync.Cond
+	// frozenAt is set while a job runs.
+	frozenAt time.Time
+	resumed  sync.Cond
 }
 
 // Start binds the ports and runs the node.
 func Start(spec Spec) (*Process, error) {
-	p := &Process{spec: spec, env: env{newRand(), spec.Name, spec.Network}, done: make(chan struct{}), sockets: map[*socket]struct{}{}, armed: clock.Never}
+	p := &Process{spec: spec, env: newEnv(spec.Name, spec.Network), sockets: map[*socket]struct{}{}, armed: clock.Never}
+	p.env.life, p.finish = context.WithCancel(p.env.life)
 	p.resumed.L = &p.mu
 	p.disk = &realDisk{later: p.step, files: map[*realFile]struct{}{}}
 	if spec.Memory != nil {
@@ -115,38 +117,36 @@ func (p *Process) Pause(paused bool) {
 }
 
 // Done is closed when the node has ended.
-func (p *Process) Done() <-chan struct{} { return p.done }
+func (p *Process) Done() <-chan struct{} { return p.env.life.Done() }
+
+func (p *Process) ended() bool { return p.env.life.Err() != nil }
 
 // Wait returns the node's exit status once it has ended.
 func (p *Process) Wait() int {
-	<-p.done
+	<-p.Done()
 	if p.exit == nil {
 		return 137
 	}
 	return *p.exit
 }
 
-// Inspect runs look between steps, when the node may be read. It gives up, and reports false, if the
-// node stays frozen for longer than patience.
-func (p *Process) Inspect(patience time.Duration, look func()) bool {
-	for start := time.Now(); p.frozen.Load(); time.Sleep(time.Millisecond) {
-		if time.Since(start) > patience {
-			return false
-		}
-	}
+// Inspect runs look while the node may be read, and returns for how long the node has been frozen.
+func (p *Process) Inspect(look func()) time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	look()
-	return true
+	if look(); p.frozenAt.IsZero() {
+		return 0
+	}
+	return time.Since(p.frozenAt)
 }
 
 func (p *Process) step(input func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for p.paused && !p.ended {
+	for (p.paused || !p.frozenAt.IsZero()) && !p.ended() {
 		p.resumed.Wait()
 	}
-	if !p.ended {
+	if !p.ended() {
 		p.Trace().Follow(0)
 		p.machine.Begin(p.env.Now())
 		input()
@@ -156,14 +156,13 @@ func (p *Process) step(input func()) {
 
 func (p *Process) settle() {
 	wake := p.machine.Settle()
-	// A job blocks with the lock held, which is all that freezing takes.
 	for len(p.jobs) > 0 && p.exit == nil {
 		job := p.jobs[0]
 		p.jobs = p.jobs[1:]
 		p.machine.Begin(p.env.Now())
-		p.frozen.Store(true)
-		job(p.env)
-		p.frozen.Store(false)
+		if !p.runFrozen(job) {
+			return
+		}
 		wake = p.machine.Settle()
 	}
 	if p.exit != nil {
@@ -180,10 +179,9 @@ func (p *Process) tick() {
 }
 
 func (p *Process) end() {
-	if p.ended {
+	if p.ended() {
 		return
 	}
-	p.ended = true
 	p.timer.Stop()
 	for _, l := range p.listeners {
 		p.spec.Network.deaf(l)
@@ -194,11 +192,8 @@ func (p *Process) end() {
 	}
 	p.disk.Unlock()
 	p.resumed.Broadcast()
-	close(p.done)
+	p.finish()
 }
-
-// Freeze implements host.Host.
-func (p *Process) Freeze(job func(client.Env)) { p.jobs = append(p.jobs, job) }
 
 // Spend implements host.Host.
 func (p *Process) Spend(time.Duration) {}
