@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,7 +44,6 @@ e7d1eecce10fd6bb5eb35b9f99a514335d9ba9ca 10.0.1.1:6379@16379 myself,master - 0 0
 func TestAListingIsOfferedForImport(t *testing.T) {
 	for way, give := range map[string]func(learner){
 		"paste": func(l learner) { l.Handle(screen.Event{Action: "terminal-paste", Value: listing}) },
-		"file":  func(l learner) { l.OpenFile("nodes.conf", "\uFEFF"+strings.ReplaceAll(listing, "\n", "\r\n")) },
 		"menu": func(l learner) {
 			l.Do("cluster-menu", "")
 			l.press("Import my own")
@@ -57,13 +57,10 @@ func TestAListingIsOfferedForImport(t *testing.T) {
 		give(l)
 		l.shows("Its nodes replace these")
 		l.Do("import-submit", "")
-		if text := l.finish(); len(l.Player.View().Nodes) != 2 || l.Player.Client(l.Terminal).Prompt != "10.0.1.1:6379> " {
+		if text := l.finish(); !slices.Equal(l.Nodes(), []string{"10.0.1.1:6379", "10.0.1.3:6379"}) || l.Player.Client(l.Terminal).Prompt != "10.0.1.1:6379> " {
 			t.Errorf("by %s:\n%s", way, text)
 		}
 	}
-	l := attend(t, newSite(""))
-	l.OpenFile("story.txt", "$ lab up\n$ redis-cli -p 7000 CLUSTER NODES\n"+listing)
-	l.shows("!Its nodes replace these")
 }
 
 func TestNotesOnAPasteStayWithTheirRun(t *testing.T) {

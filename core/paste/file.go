@@ -17,17 +17,30 @@ var (
 // File turns a listing of nodes or a redis.conf into the lines that put it on the virtual disk. A listing
 // is then imported; for a redis.conf, next is the command that would start it. Any other file is not ok.
 func File(name, text string) (r Result, next string, ok bool) {
-	const end = "EOF"
-	lines, refusal := splitLines(text)
+	lines, _ := splitLines(text)
 	plain := unwrapQuotes(lines)
 	listing := len(plain) > 0 && startsEntry(plain[0].text)
-	switch {
-	case !listing && !confName().MatchString(name):
+	if !listing && !confName().MatchString(name) {
 		return r, "", false
-	case refusal != nil:
-		return Result{Notes: []Note{*refusal}}, "", true
 	}
 	name = oddInName().ReplaceAllString(name, "_")
+	switch r = Write(name, text); {
+	case r.Lines == nil:
+	case listing:
+		r.Lines = append(r.Lines, "lab import "+name)
+	default:
+		next = "redis-server " + name + " &"
+	}
+	return r, next, true
+}
+
+// Write returns the lines that put a text on the virtual disk, under a name that needs no quotes.
+func Write(name, text string) (r Result) {
+	const end = "EOF"
+	lines, refusal := splitLines(text)
+	if refusal != nil {
+		return Result{Notes: []Note{*refusal}}
+	}
 	r.Lines = []string{"cat > " + name + " <<'" + end + "'"}
 	for _, l := range lines {
 		if slices.Contains([]string{end, shell.EndOfInput}, l.text) {
@@ -38,9 +51,6 @@ func File(name, text string) (r Result, next string, ok bool) {
 			r.Lines = append(r.Lines, l.text)
 		}
 	}
-	if r.Lines = append(r.Lines, end); listing {
-		r.Lines = append(r.Lines, "lab import "+name)
-		return r, "", true
-	}
-	return r, "redis-server " + name + " &", true
+	r.Lines = append(r.Lines, end)
+	return r
 }

@@ -57,7 +57,7 @@ func (f *faults) click(text string) {
 		terminal = app.ClickTerminal + strconv.Itoa(n)
 	}
 	f.Player.Enter(player.Lines(terminal, text, false)...)
-	f.Notify(h.Span(g.Text(f.say("typed"))), h.Code(g.Text(strings.ReplaceAll(text, "\n", "; "))), widget.Button("show-clicks", terminal, g.Text(f.say("show"))))
+	f.Notify(h.Span(g.Text(f.say("typed"))), h.Code(g.Text(strings.ReplaceAll(text, "\n", " ↵ "))), widget.Button("show-clicks", terminal, g.Text(f.say("show"))))
 }
 
 // line is an item that types something. A short line is shown beside it, to be learnt.

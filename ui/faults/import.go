@@ -30,10 +30,6 @@ func (f *faults) mountImport() {
 	f.On("import-text", func(e screen.Event) { i.read(e.Value) })
 	f.On("import-submit", func(screen.Event) { i.run() })
 	f.Offer("import", func(e screen.Event) bool { return i.offer(e.Arg) })
-	f.Offer("file", func(e screen.Event) bool {
-		// A scenario or a lesson may quote a listing too, but it has commands.
-		return len(paste.Read(e.Value, paste.Terminal{Prompt: "$ ", IsRedisCommand: func(string) bool { return false }}).Lines) == 0 && i.offer(e.Value)
-	})
 }
 
 func (i *importer) read(text string) {
@@ -62,7 +58,8 @@ func (i *importer) render() g.Node {
 
 // run has a terminal of its own, for the notes on what was assumed, and leaves that in redis-cli.
 func (i *importer) run() {
-	command := "lab import --replace <<'END-OF-LISTING'"
+	const file = "listing.txt"
+	command := "lab import --replace " + file
 	for _, n := range i.listing.Nodes {
 		if n.Flags&(bus.Failed|bus.NoAddr) == 0 {
 			command += " && " + lines.Connect(n.Addr())
@@ -71,6 +68,6 @@ func (i *importer) run() {
 	}
 	i.CloseDialog()
 	i.Do("new-terminal", "")
-	i.Player.Enter(player.Lines(i.Terminal, command+"\n"+i.text+"\nEND-OF-LISTING", false)...)
+	i.Player.Enter(player.Lines(i.Terminal, strings.Join(append(paste.Write(file, i.text).Lines, command), "\n"), false)...)
 	i.Player.Play()
 }

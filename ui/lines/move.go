@@ -38,8 +38,7 @@ func moves(from, to *view.Node, slots slot.Range) (steps []string) {
 func byHand(from, to *view.Node, r slot.Range) string {
 	source, target := Cli(from.Name, "-e"), Cli(to.Name, "-e")
 	host, port := Split(to.Name)
-	return fmt.Sprintf(`for slot in {%[1]d..%[2]d}; do
-  %[4]s CLUSTER SETSLOT $slot IMPORTING %[5]s &&
+	return fmt.Sprintf(`for slot in {%[1]d..%[2]d}; do %[4]s CLUSTER SETSLOT $slot IMPORTING %[5]s &&
   %[3]s CLUSTER SETSLOT $slot MIGRATING %[6]s &&
   %[3]s CLUSTER GETKEYSINSLOT $slot 1000000 |
     while IFS= read -r key; do [ -z "$key" ] || %[3]s MIGRATE %[7]s %[8]s "$key" 0 5000; done &&

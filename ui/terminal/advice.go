@@ -19,7 +19,7 @@ import (
 const (
 	// adviceLines is how far back the last command is looked for.
 	adviceLines = 60
-	// quoted is how much of a line a button repeats.
+	// quoted is how much of a line a note repeats.
 	quoted = 60
 )
 
@@ -95,7 +95,7 @@ func (t *terminal) unknown(command, name string) advice {
 func (t *terminal) usage(name string) advice {
 	words := t.vocabulary()
 	words.InRedisCLI = true
-	return advice{kind: "usage", usage: strings.ToUpper(name) + complete.Hint(name, words)}
+	return advice{kind: "usage", usage: why.Brief(strings.ToUpper(name)+complete.Hint(name, words), quoted)}
 }
 
 // lastCommand returns the last command, with the lines that continued it, and what it printed.

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"io"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/bus"
+	"github.com/slotlab/slotlab/core/cluster"
 	"github.com/slotlab/slotlab/core/paste"
+	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/view"
 )
 
@@ -31,6 +34,7 @@ func importListing(c *Call) error {
 	if len(listing.Nodes) > MaxNodes {
 		return fmt.Errorf("a cluster may have %d nodes at most", MaxNodes)
 	}
+	slices.SortStableFunc(listing.Nodes, func(a, b cluster.Entry) int { return place(a) - place(b) })
 	plan := &Plan{Listing: listing, Settings: []view.Setting{timeoutSetting(flags.nodeTimeout)}}
 	for _, e := range listing.Nodes {
 		var addr netip.AddrPort // stays invalid for an entry that is only a name in the others' tables
@@ -43,6 +47,14 @@ func importListing(c *Call) error {
 		c.Printf("%s\n", note)
 	}
 	return c.form(plan, flags)
+}
+
+// place orders nodes as `lab up` does, since a listing has no order: masters by their slots, then the rest.
+func place(e cluster.Entry) int {
+	if ranges := e.Slots.Ranges(); len(ranges) > 0 {
+		return int(ranges[0].First)
+	}
+	return slot.Count
 }
 
 func (c *Call) readListing(files []string) ([]byte, error) {
