@@ -65,7 +65,7 @@ func TestAccessibility(t *testing.T) {
 
 func TestMenusWorkByKeyboard(t *testing.T) {
 	p := visit(t)
-	eval[chromedp.Void](p, `document.querySelector(%s).focus()`, node("7002"))
+	p.focus(node("7002"))
 	p.press(kb.Enter)
 	p.press(kb.ArrowDown)
 	p.waitFor(".menu :focus", "Pause")

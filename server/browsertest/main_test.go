@@ -23,11 +23,11 @@ import (
 
 // shared is the one browser and the one build that all tests use.
 var shared struct {
-	once    sync.Once
-	err     error
-	dir     string
-	browser context.Context
-	stop    []func()
+	building, starting sync.Once
+	buildErr, startErr error
+	dir                string
+	browser            context.Context
+	stop               []func()
 }
 
 func TestMain(m *testing.M) {
@@ -38,17 +38,14 @@ func TestMain(m *testing.M) {
 	os.Exit(code)
 }
 
-func setUp(t testing.TB) {
+// sharedChromium starts the browser at its first use.
+func sharedChromium(t testing.TB) context.Context {
 	t.Helper()
-	chromium := testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
-	shared.once.Do(func() {
-		if shared.err = buildSite(testenv.Root(t)); shared.err == nil {
-			shared.err = startBrowser(chromium)
-		}
-	})
-	if shared.err != nil {
-		t.Fatal(shared.err)
+	program := testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
+	if shared.starting.Do(func() { shared.startErr = startBrowser(program) }); shared.startErr != nil {
+		t.Fatal(shared.startErr)
 	}
+	return shared.browser
 }
 
 func buildSite(root string) (err error) {
@@ -81,7 +78,9 @@ func startBrowser(path string) error {
 // siteFiles returns the built site.
 func siteFiles(t testing.TB) fs.FS {
 	t.Helper()
-	setUp(t)
+	if shared.building.Do(func() { shared.buildErr = buildSite(testenv.Root(t)) }); shared.buildErr != nil {
+		t.Fatal(shared.buildErr)
+	}
 	return os.DirFS(shared.dir)
 }
 

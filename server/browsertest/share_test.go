@@ -335,5 +335,5 @@ func TestPresenting(t *testing.T) {
 
 // review is an audit in a test of its own, so that the rest goes on where axe-core is missing.
 func (p *tab) review(screen string) {
-	p.TB.(*testing.T).Run(screen, func(t *testing.T) { (&tab{TB: t, ctx: p.ctx}).audit(screen) })
+	p.TB.(*testing.T).Run(screen, func(t *testing.T) { (&tab{TB: t, driver: p.driver, ctx: p.ctx}).audit(screen) })
 }

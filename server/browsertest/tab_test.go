@@ -12,12 +12,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 )
 
 var shots = flag.String("shots", "", "a folder to keep screenshots in")
@@ -39,37 +33,25 @@ const (
 // node selects a local node on the stage.
 func node(port string) string { return `.stage [data-node="127.0.0.1:` + port + `"]` }
 
+// driver is what a tab needs of its browser.
+type driver interface {
+	navigate(url string) error
+	// evaluate awaits the value of a script's last statement, and decodes it into result.
+	evaluate(script string, result any) error
+	clickAt(x, y float64) error
+	// typeLine types into what has the focus, and presses Enter.
+	typeLine(line string) error
+	screenshot() (png []byte, err error)
+}
+
 // tab is a browser tab. Its methods end the test when they fail.
 type tab struct {
 	testing.TB
+	driver driver
+	// ctx is nil outside Chromium.
 	ctx context.Context
 	// troubled allows errors in the console, which otherwise fail the test.
 	troubled bool
-}
-
-// newTab opens a blank tab of laptop size.
-func newTab(t testing.TB) *tab {
-	t.Helper()
-	setUp(t)
-	ctx, closeTab := chromedp.NewContext(shared.browser, chromedp.WithNewWindow(true))
-	p, messages, errors := &tab{TB: t, ctx: ctx}, chromedp.Console(ctx), make(chan []string)
-	go func() {
-		var seen []string
-		for m, err := range messages {
-			if err == nil && (m.IsException() || m.Type == "error") {
-				seen = append(seen, m.Text)
-			}
-		}
-		errors <- seen
-	}()
-	t.Cleanup(func() {
-		closeTab()
-		if seen := <-errors; len(seen) > 0 && !p.troubled {
-			t.Errorf("errors in the console:\n%s", strings.Join(seen, "\n"))
-		}
-	})
-	p.resize(1440, 900)
-	return p
 }
 
 // visit opens the playground as a first visit finds it.
@@ -78,13 +60,6 @@ func visit(t testing.TB) *tab {
 	p := newTab(t)
 	p.open(serveSite(t))
 	return p
-}
-
-func (p *tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	p.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	p.check(chromedp.Do(ctx, steps...))
 }
 
 func (p *tab) check(err error) {
@@ -97,38 +72,19 @@ func (p *tab) check(err error) {
 // open loads a URL and waits until the wasm program has taken over.
 func (p *tab) open(url string) {
 	p.Helper()
-	p.do(chromedp.Navigate(url))
+	p.check(p.driver.navigate(url))
 	p.waitFor(`body[data-running]`, "")
 }
 
-// beforeLoad runs a script at the start of every page that the tab loads from now on.
-func (p *tab) beforeLoad(script string) {
-	_, err := chromedp.Call(p.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
-	p.check(err)
-}
-
-func (p *tab) resize(width, height int64) { p.do(chromedp.EmulateViewport(width, height)) }
-
-// prefer sets a media feature, such as prefers-color-scheme.
-func (p *tab) prefer(feature, value string) {
-	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: feature, Value: value}}})
-	p.check(err)
-}
-
 // eval runs JavaScript in which each %s stands for an argument, quoted. It awaits a promise.
-func eval[T any](p *tab, script string, args ...string) T {
+func eval[T any](p *tab, script string, args ...string) (result T) {
 	p.Helper()
 	quoted := make([]any, len(args))
 	for i, arg := range args {
 		quoted[i], _ = json.Marshal(arg)
 	}
-	for attempt := 1; ; attempt++ {
-		result, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(script, quoted...), chromedp.EvalAwaitPromise))
-		if err == nil || attempt == 3 || !strings.Contains(err.Error(), "navigated") { // the page may be reloading itself
-			p.check(err)
-			return result
-		}
-	}
+	p.check(p.driver.evaluate(fmt.Sprintf(script, quoted...), &result))
+	return result
 }
 
 // text returns the text of all that a selector finds.
@@ -187,7 +143,7 @@ func (p *tab) click(selector, text string) {
 			}, {capture: true, once: true, signal: aim.signal});
 			true;
 		}`, selector, text)
-		p.do(chromedp.MouseClickXY(x, y))
+		p.check(p.driver.clickAt(x, y))
 		return eval[bool](p, `!!aim.hit`)
 	})
 }
@@ -205,24 +161,15 @@ func (p *tab) set(selector, value string) {
 	eval[bool](p, `{ const e = document.querySelector(%s); e.value = %s; e.dispatchEvent(new Event("input", {bubbles: true})) }`, selector, value)
 }
 
-func (p *tab) press(key string, held ...chromedp.Modifier) {
-	p.Helper()
-	p.do(chromedp.KeyEvent(key, chromedp.KeyModifiers(held...)))
-}
-
-// write puts text in the terminal's field, as a keyboard or an input method would.
-func (p *tab) write(text string) {
-	p.Helper()
-	eval[chromedp.Void](p, `document.querySelector(%s).focus()`, field)
-	_, err := chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: text})
-	p.check(err)
+func (p *tab) focus(selector string) {
+	eval[struct{}](p, `document.querySelector(%s).focus()`, selector)
 }
 
 // enter types a line without waiting for its answer.
 func (p *tab) enter(line string) {
 	p.Helper()
-	p.write(line)
-	p.press(kb.Enter)
+	p.focus(field)
+	p.check(p.driver.typeLine(line))
 }
 
 // run types a line, waits for the next prompt, and returns what was printed in between.
@@ -263,7 +210,7 @@ func (p *tab) paste(text string) {
 func (p *tab) shoot(name string) {
 	p.Helper()
 	if *shots != "" {
-		png, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+		png, err := p.driver.screenshot()
 		p.check(err)
 		p.check(os.WriteFile(filepath.Join(*shots, name+".png"), png, 0o644))
 	}
