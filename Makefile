@@ -37,11 +37,11 @@ sim:
 sim-bugs:
 	go test ./core/swarm -v -timeout 0 -run '^TestPlantedBugsAreCaught$$' -plant
 
-# Go fuzzes one target at a time.
+# Go fuzzes one target at a time. Unless told, it spends up to a minute on shrinking each new input.
 fuzz:
 	@grep -ro '^func Fuzz[A-Za-z]*$(FUZZ)[A-Za-z]*' --include='*_test.go' . | while IFS=': ' read -r file _ target; do \
 		echo "$$file $$target"; \
-		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$target$$" -fuzztime $(or $(FUZZTIME),10m) || exit; \
+		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$$target$$" -fuzztime $(or $(FUZZTIME),10m) -fuzzminimizetime 200x $(FUZZ_FLAGS) || exit; \
 	done
 
 # One package at a time, so that none disturbs another.
