@@ -226,6 +226,9 @@ func TestAHandInChecksItself(t *testing.T) {
 	l.press("Finish")
 	l.Handle(screen.Event{Action: "lesson-learner", Value: "<b>Ada"})
 	link := l.link()
+	if l.press("QR code"); len(l.all(`class="qr"><svg[^>]*><path d="(M0 0h7)`)) != 1 {
+		t.Error("no code starts with a finder pattern")
+	}
 
 	teacher := attend(t, newSite(link))
 	teacher.shows("Handed in by &lt;b&gt;Ada", "every goal was met", "!not every", "1 hint used", "-p 7001 SET bar one")

@@ -78,7 +78,8 @@ func (c *course) link(fragment string, err error) g.Node {
 		return h.P(h.Role("alert"), g.Text(visit.Refusal(c.Words, err)))
 	}
 	link := browser.Site(c.Browser.Address()) + "#" + fragment
-	return h.Div(h.Class("link"), h.Input(h.ID("lesson-link"), h.ReadOnly(), h.Aria("label", c.say("link")), h.Value(link)), c.press("copy", "lesson-copy", link))
+	return h.Div(h.Class("link"), h.Input(h.ID("lesson-link"), h.ReadOnly(), h.Aria("label", c.say("link")), h.Value(link)),
+		c.press("copy", "lesson-copy", link), widget.Button("qr-code", link, g.Text(c.Words.Say("share.qr-code"))))
 }
 
 func (c *course) visitHandIn(value string) {

@@ -46,3 +46,15 @@ func (c *qrCode) render() g.Node {
 	side := c.size + 2*quietZone
 	return g.El("svg", g.Attr("viewBox", fmt.Sprint(-quietZone, -quietZone, side, side)), h.Aria("hidden", "true"), g.El("path", g.Attr("d", c.path)))
 }
+
+// showQR opens a dialog with nothing but a link's code.
+func (s *share) showQR(link string) {
+	var code qrCode
+	code.draw(link)
+	s.OpenDialog(s.Words.Say("share.qr-code"), func() g.Node {
+		if code.path == "" {
+			return h.P(s.say("no-qr"))
+		}
+		return h.Div(h.Class("share"), h.Data("large", ""), h.Div(h.Class("qr"), code.render()))
+	})
+}

@@ -35,7 +35,7 @@ type share struct {
 	copyFailed bool
 }
 
-// Mount plugs in the Share button and its dialog.
+// Mount plugs in the Share button and its dialog. The action "qr-code" shows any link as one.
 func Mount(a *app.App) {
 	s := &share{App: a, snippet: embed.Snippet{Panels: embed.UsualPanels}}
 	a.Put(app.Pinned, s.button)
@@ -44,6 +44,7 @@ func Mount(a *app.App) {
 	a.On("close", func(screen.Event) { s.closed() })
 	a.On("share-tab", func(e screen.Event) { s.tab = e.Arg })
 	a.On("share-qr", func(screen.Event) { s.qr.large = !s.qr.large })
+	a.On("qr-code", func(e screen.Event) { s.showQR(e.Arg) })
 	a.On("share-copy", func(e screen.Event) { s.copy(e.Arg) })
 	s.onEdit("share-title", func(e screen.Event) { s.draft.setTitle(e.Value) })
 	s.onEdit("share-script", func(e screen.Event) { s.draft.setText(e.Value) })
