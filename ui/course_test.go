@@ -12,14 +12,12 @@ import (
 	"github.com/slotlab/slotlab/lessons"
 	"github.com/slotlab/slotlab/lessons/goal"
 	"github.com/slotlab/slotlab/lessons/lesson"
-	"github.com/slotlab/slotlab/ui"
 	"github.com/slotlab/slotlab/ui/browser"
 	"github.com/slotlab/slotlab/ui/course"
 	"github.com/slotlab/slotlab/ui/language"
 	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/ui/study"
 	"github.com/slotlab/slotlab/ui/words"
-	"github.com/slotlab/slotlab/wasm/engine"
 )
 
 var wholeCourse = flag.Bool("course", false, "click through every lesson, and every cause of every drill")
@@ -107,9 +105,7 @@ func newSite(fragment string) *browser.Fake {
 }
 
 func attend(t testing.TB, b *browser.Fake) learner {
-	l := learner{page{t, ui.New(engine.Start, b)}, b}
-	l.Handle(screen.Event{Action: "stage-size", Width: 1100, Height: 480})
-	t.Cleanup(func() { l.Player.Engine().Close() })
+	l := learner{load(t, b), b}
 	l.rest()
 	return l
 }

@@ -15,12 +15,10 @@ import (
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/scenario"
-	"github.com/slotlab/slotlab/ui"
 	"github.com/slotlab/slotlab/ui/browser"
 	"github.com/slotlab/slotlab/ui/saves"
 	"github.com/slotlab/slotlab/ui/screen"
 	"github.com/slotlab/slotlab/ui/visit"
-	"github.com/slotlab/slotlab/wasm/engine"
 )
 
 const markup = `<img src=x onerror="alert(1)"></script>&amp;`
@@ -32,9 +30,7 @@ type window struct {
 }
 
 func openIn(t testing.TB, b *browser.Fake) window {
-	w := window{page{t, ui.New(engine.Start, b)}, b}
-	t.Cleanup(func() { w.Player.Engine().Close() })
-	w.Handle(screen.Event{Action: "stage-size", Width: 1100, Height: 480})
+	w := window{load(t, b), b}
 	w.arrive()
 	return w
 }

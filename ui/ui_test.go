@@ -23,8 +23,10 @@ type page struct {
 	*app.App
 }
 
-func open(t testing.TB) page {
-	p := page{t, ui.New(engine.Start, browser.NewFake(""))}
+func open(t testing.TB) page { return load(t, browser.NewFake("")) }
+
+func load(t testing.TB, b *browser.Fake) page {
+	p := page{t, ui.New(engine.Start, b)}
 	p.Handle(screen.Event{Action: "stage-size", Width: 1100, Height: 480})
 	t.Cleanup(func() { p.Player.Engine().Close() })
 	return p

@@ -34,6 +34,11 @@ func (p *tab) audit(screen string) {
 	p.shoot(screen)
 }
 
+// review is an audit in a test of its own, so that the rest goes on where axe-core is missing.
+func (p *tab) review(screen string) {
+	p.TB.(*testing.T).Run(screen, func(t *testing.T) { (&tab{TB: t, driver: p.driver, ctx: p.ctx}).audit(screen) })
+}
+
 func TestAccessibility(t *testing.T) {
 	p := visit(t)
 	p.click("button", "Pause")

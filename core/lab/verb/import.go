@@ -14,8 +14,8 @@ import (
 	"github.com/slotlab/slotlab/core/view"
 )
 
-// maxListing is room for a thousand nodes with scattered slots.
-const maxListing = 4 << 20
+// maxListing is all that the reader of listings takes.
+const maxListing = paste.MaxBytes
 
 func importListing(c *Call) error {
 	flags := c.formFlags()
