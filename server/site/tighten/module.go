@@ -80,4 +80,6 @@ func (c *cursor) vector() []byte { return c.bytes(c.number()) }
 
 func appendNumber(to []byte, n int) []byte { return binary.AppendUvarint(to, uint64(n)) }
 
-func appendVector(to, content []byte) []byte { return append(appendNumber(to, len(content)), content...) }
+func appendVector(to, content []byte) []byte {
+	return append(appendNumber(to, len(content)), content...)
+}
