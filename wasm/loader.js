@@ -3,6 +3,10 @@
 "use strict";
 
 (async () => {
+  const url = String(document.currentScript?.dataset.wasm);
+  // This script may run before the page has been read, so that compiling starts early.
+  const parsed = new Promise((resolve) => (document.readyState === "loading" ? addEventListener("DOMContentLoaded", resolve) : resolve(null)));
+
   /** @param {string} id */
   const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -10,7 +14,8 @@
    * @param {"unsupported" | "file" | "download" | "start" | "stopped"} stage
    * @param {unknown} [detail]
    */
-  function explain(stage, detail = "") {
+  async function explain(stage, detail = "") {
+    await parsed;
     element("trouble").hidden = element(`trouble-${stage}`).hidden = false;
     element("trouble-detail").textContent = String(detail);
   }
@@ -67,10 +72,9 @@
   }
 
   // The first picture is of another run than the one that is about to open.
-  document.body.toggleAttribute("data-opening", location.hash.length > 1);
+  parsed.then(() => document.body.toggleAttribute("data-opening", location.hash.length > 1));
 
   try {
-    const url = String(document.body.dataset.wasm);
     const compiled = siblingsModule(url) ?? compile(url);
     Object.assign(globalThis, { slotlabModules: { [url]: compiled } });
     const module = await compiled;
@@ -78,6 +82,9 @@
     // @ts-expect-error Go comes from wasm_exec.js.
     const go = new Go();
     const instance = await WebAssembly.instantiate(module, go.importObject);
+    // Go grows its memory by small steps, and each costs the browser a collection. Unused pages are free.
+    /** @type {WebAssembly.Memory} */ (instance.exports.mem).grow(96 * 16);
+    await parsed;
     stage = "stopped";
     addEventListener("error", (event) => event.error instanceof RangeError && explain("stopped", event.error));
     new MutationObserver(running).observe(document.body, { attributeFilter: ["data-running"] });

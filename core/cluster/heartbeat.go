@@ -24,7 +24,7 @@ type watchList struct {
 	ticks int
 	// interval is the ping interval that the last sweep reckoned with.
 	interval time.Duration
-	// quietUntil keeps links that open before then from starting with a ping: see Join.
+	// quietUntil keeps links that open before then from starting with a ping: see greetedNodes.
 	quietUntil clock.Time
 }
 

@@ -2,11 +2,11 @@ package cluster
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/slotlab/slotlab/core/bus"
+	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/host"
 )
 
@@ -26,12 +26,19 @@ func (c *Cluster) Accept(conn host.Conn[*bus.Message]) host.Handler[*bus.Message
 }
 
 func (c *Cluster) dial(p *Peer) {
-	ip := p.node.IP
-	if strings.Contains(ip, ":") {
-		ip = "[" + ip + "]"
-	}
 	p.out = link{c: c, peer: p, created: c.now}
-	p.out.conn = c.host.DialBus(ip+":"+strconv.Itoa(p.node.BusPort), &p.out)
+	p.out.conn = c.host.DialBus(p.busAddress(), &p.out)
+}
+
+// generate gives p a link that has always been there, if the host can.
+func (c *Cluster) generate(p *Peer) {
+	p.out = link{c: c, peer: p, created: c.now}
+	p.out.conn = c.host.OpenBus(p.busAddress(), &p.out)
+	p.open = p.linked()
+}
+
+func (p *Peer) busAddress() client.Address {
+	return client.Address{Host: p.node.IP, Port: p.node.BusPort}
 }
 
 func (l *link) outgoing() bool { return l.peer != nil && l == &l.peer.out }
@@ -50,7 +57,7 @@ func (l *link) Received(m *bus.Message) {
 func (l *link) Drained() {}
 
 func (l *link) Closed(err error) {
-	if l.outgoing() && !l.peer.open {
+	if l.outgoing() && !l.peer.open && l.c.cfg.LogLevel <= config.Verbose { // ten times a second for every node that is down
 		l.c.verbose("Connection with Node %s at %s:%d failed: %v", l.peer.ID(), l.peer.node.IP, l.peer.node.BusPort, err)
 	}
 	l.c.detach(l)

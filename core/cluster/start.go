@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/slotlab/slotlab/core/bus"
@@ -27,7 +26,8 @@ func Open(h host.Host, node Node, cfg *config.Config, now clock.Time) (*Cluster,
 		return nil, err
 	}
 	if listing != nil {
-		c.load(listing, listing.Myself().ID)
+		table := listing.Table()
+		c.load(table, table.find(listing.Myself().ID))
 		c.notice("Node configuration loaded, I'm %s", c.me.ID())
 	} else {
 		c.me = newPeer(&bus.Node{ID: h.NewNodeID()}, bus.Myself|bus.Master)
@@ -39,20 +39,22 @@ func Open(h host.Host, node Node, cfg *config.Config, now clock.Time) (*Cluster,
 	return c, c.Save()
 }
 
-// greetedNodes is the largest generated cluster whose links open at once and with a ping. In one of
-// 1,000 nodes that would be a million dials and two million messages in the first instant.
+// greetedNodes is the largest generated cluster whose links are dialled and start with a ping. In one
+// of 1,000 nodes that would be a million dials and two million messages in the first instant.
 const greetedNodes = 32
 
-// Join starts the node with this ID as a member of a cluster that has been running for a while. The
-// listing is shared, and never changed. Start must follow.
-func Join(h host.Host, node Node, cfg *config.Config, now clock.Time, listing *Listing, id string) (*Cluster, error) {
+// Join starts the node with this ID as a member of a cluster that has been running for a while.
+// Start must follow.
+func Join(h host.Host, node Node, cfg *config.Config, now clock.Time, table *Table, id string) (*Cluster, error) {
 	c := newCluster(h, node, cfg, now)
 	if err := c.reserve(); err != nil {
 		return nil, err
 	}
-	if c.load(listing, id); c.me == nil {
+	mine := table.find(id)
+	if mine < 0 {
 		return nil, fmt.Errorf("node %s is not in the listing", id)
 	}
+	c.load(table, mine)
 	c.notice("Node configuration loaded, I'm %s", id)
 	for _, p := range c.peers {
 		if p != c.me && !p.failing() {
@@ -61,12 +63,12 @@ func Join(h host.Host, node Node, cfg *config.Config, now clock.Time, listing *L
 		}
 	}
 	if len(c.peers) > greetedNodes {
-		c.watch.quietUntil, c.firstDials = now.Add(time.Second), clock.Never
+		c.watch.quietUntil = now.Add(time.Second)
 	}
 	c.claimCause, c.state.started, c.state.down = c.trace.Cause(), 0, ""
 	c.Configure()
 	c.state.down, c.unsaved = c.stateVerdict(), saved
-	return c, c.write(func() []byte { return listing.seenBy(id).Conf() }, soon)
+	return c, c.write(func() []byte { return table.listing.seenBy(id).Conf() }, soon)
 }
 
 // seenBy returns the listing as the node with this ID would write it.
@@ -95,72 +97,6 @@ func (c *Cluster) reserve() error {
 	return err
 }
 
-// load fills the table from a listing, to which its rows then point.
-func (c *Cluster) load(l *Listing, myID string) {
-	entries := make([]*Entry, 0, len(l.Nodes))
-	for i := range l.Nodes {
-		if e := &l.Nodes[i]; !e.Flags.Has(bus.Handshake) {
-			entries = append(entries, e)
-		}
-	}
-	slices.SortFunc(entries, func(a, b *Entry) int { return strings.Compare(a.ID, b.ID) })
-	rows := make([]Peer, len(entries)) // side by side, which is how a sweep and gossip read them
-	c.peers = make([]*Peer, len(entries))
-	c.currentEpoch, c.lastVoteEpoch = l.CurrentEpoch, l.LastVoteEpoch
-	for i, e := range entries {
-		c.peers[i] = &rows[i]
-		c.loadRow(&rows[i], e, e.ID == myID)
-	}
-	for i, e := range entries {
-		c.loadTies(&rows[i], e)
-	}
-}
-
-func (c *Cluster) loadRow(p *Peer, e *Entry, mine bool) {
-	*p = Peer{node: &e.Node, labels: &e.Labels, flags: e.Flags &^ bus.Myself, slots: noSlots, configEpoch: e.ConfigEpoch}
-	c.currentEpoch = max(c.currentEpoch, e.ConfigEpoch)
-	if p.IsReplica() {
-		p.flags &^= bus.Master
-	} else {
-		p.flags |= bus.Master
-		p.setSlots(e.Slots)
-		c.slotMap += weight(p.slots) * p.key()
-	}
-	if mine {
-		c.me, p.flags = p, p.flags&^(bus.PFail|bus.Failed|bus.NoAddr)|bus.Myself
-		return
-	}
-	// The times in a listing are long past. All that counts is whether they were set.
-	if e.PingSent != 0 {
-		p.pingSent = c.now
-	}
-	if e.PongReceived != 0 {
-		p.pongReceived = c.now
-	}
-	if p.Failed() {
-		p.note().failedAt = c.now
-	}
-}
-
-func (c *Cluster) loadTies(p *Peer, e *Entry) {
-	if p.IsReplica() {
-		if master := c.Lookup(e.Master); master != nil && master != p {
-			p.master, p.configEpoch = master, 0
-			master.flags |= bus.MigrateTo
-		}
-	}
-	if p != c.me {
-		return
-	}
-	for _, o := range e.Open {
-		if peer := c.Lookup(o.Peer); peer != nil && o.Importing {
-			c.importing.put(o.Slot, peer)
-		} else if peer != nil {
-			c.migrating.put(o.Slot, peer)
-		}
-	}
-}
-
 // Start begins the node's work, once its data has been loaded.
 func (c *Cluster) Start() {
 	if master := c.me.master; master != nil && master.reachable() {
@@ -168,9 +104,16 @@ func (c *Cluster) Start() {
 	}
 }
 
+// dialSteps is about what a link costs.
+const dialSteps = 10
+
 func (c *Cluster) dialAll() {
+	c.trace.Work(dialSteps * len(c.peers))
 	c.firstDials = clock.Never
 	for _, p := range c.peers {
+		if p.reachable() && !p.linked() && c.now < c.watch.quietUntil {
+			c.generate(p)
+		}
 		if p.reachable() && !p.linked() {
 			c.dial(p)
 		}

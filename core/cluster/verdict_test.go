@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/slotlab/slotlab/core/bus"
+	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/config"
 	"github.com/slotlab/slotlab/core/host"
@@ -50,7 +51,7 @@ func (h benchHost) Rand() *rand.Rand    { return rng.Stream(1, "") }
 func (h benchHost) Trace() trace.Source { return trace.Source{} }
 func (h benchHost) Disk() host.Disk     { return benchDisk{bench: h.bench} }
 func (h benchHost) Exit(int)            { h.effects = append(h.effects, "exit") }
-func (h benchHost) DialBus(string, host.Handler[*bus.Message]) host.Conn[*bus.Message] {
+func (h benchHost) DialBus(client.Address, host.Handler[*bus.Message]) host.Conn[*bus.Message] {
 	return benchConn{bench: h.bench}
 }
 
@@ -79,7 +80,7 @@ func newBench(t *testing.T, me string) *bench {
 	b, cfg := &bench{heard: clock.Start}, config.Default()
 	cfg.ClusterNodeTimeout = benchTimeout
 	var err error
-	if b.Cluster, err = Join(benchHost{bench: b}, benchNode{bench: b}, cfg, clock.Start, Formed(nodes, 3), strings.Repeat(me, 40)); err != nil {
+	if b.Cluster, err = Join(benchHost{bench: b}, benchNode{bench: b}, cfg, clock.Start, Formed(nodes, 3).Table(), strings.Repeat(me, 40)); err != nil {
 		t.Fatal(err)
 	}
 	b.a, b.b, b.c, b.d, b.e, b.f = b.peers[0], b.peers[1], b.peers[2], b.peers[3], b.peers[4], b.peers[5]

@@ -79,6 +79,7 @@ func (c *Call) Retract(start int, err Error) {
 // Afford charges for work before it is done, and reports whether the call is still sound.
 func (c *Call) Afford(steps int) bool {
 	c.Store.Env.Work += steps
+	c.Store.Env.Trace.Work(steps)
 	return c.Require(c.Store.Env.WorkLeft() >= 0, ErrOverwork)
 }
 
@@ -86,9 +87,9 @@ func (c *Call) Afford(steps int) bool {
 func Matches[T resp.Text](c *Call, pattern []byte, text T) bool {
 	const triesPerStep = 8
 	allowed := triesPerStep * min(c.Store.Env.WorkLeft(), math.MaxInt32)
-	tries := allowed
+	tries := c.Store.Env.Trace.Budget(allowed)
 	matched := MatchWithin(pattern, text, &tries)
-	return c.Afford((allowed-tries+triesPerStep-1)/triesPerStep) && matched
+	return c.Afford((allowed-tries.Left+triesPerStep-1)/triesPerStep) && matched
 }
 
 // Failed reports whether an error has been replied.

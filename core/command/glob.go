@@ -1,23 +1,28 @@
 package command
 
-import "github.com/slotlab/slotlab/core/resp"
+import (
+	"github.com/slotlab/slotlab/core/resp"
+	"github.com/slotlab/slotlab/core/trace"
+)
 
 // MaxTries is far more than any pattern takes that was not built to be slow.
 const MaxTries = 100_000_000
 
 // Match reports whether text fits a glob pattern of KEYS or PSUBSCRIBE: *, ?, [a-z], [^a] and \x.
-func Match[P, T resp.Text](pattern P, text T) bool { return MatchWithin(pattern, text, new(MaxTries)) }
+func Match[P, T resp.Text](pattern P, text T) bool {
+	return MatchWithin(pattern, text, &trace.Budget{Left: MaxTries})
+}
 
 // MatchWithin is Match that counts tries down, and finds nothing once they have run out. Only the last
 // star is ever retried, so no pattern takes more than len(pattern) × len(text).
-func MatchWithin[P, T resp.Text](pattern P, text T, tries *int) bool {
+func MatchWithin[P, T resp.Text](pattern P, text T, tries *trace.Budget) bool {
 	if len(text) == 0 {
 		return len(pattern) == 0 || len(pattern) == 1 && pattern[0] == '*'
 	}
 	p, afterStar, retry := 0, -1, 0
 	for t := 0; t < len(text); {
 		next, ok := matchByte(pattern, p, text[t])
-		if *tries -= max(1, next-p); *tries < 0 {
+		if !tries.Spend(max(1, next-p)) {
 			return false
 		} else if p < len(pattern) && pattern[p] == '*' {
 			if p++; p == len(pattern) {
@@ -34,7 +39,7 @@ func MatchWithin[P, T resp.Text](pattern P, text T, tries *int) bool {
 		}
 	}
 	for ; p < len(pattern) && pattern[p] == '*'; p++ {
-		*tries--
+		tries.Left--
 	}
 	return p == len(pattern)
 }

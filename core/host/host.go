@@ -37,15 +37,17 @@ type Machine interface {
 type Host interface {
 	// Dial and DialBus connect to host:port. The handler later gets Opened or Closed.
 	Dial(addr string, h Handler[[]byte]) Conn[[]byte]
-	DialBus(addr string, h Handler[*bus.Message]) Conn[*bus.Message]
+	DialBus(to client.Address, h Handler[*bus.Message]) Conn[*bus.Message]
+	// OpenBus returns a link of a generated cluster, open as if it had been dialled long ago. It returns
+	// nil if the link has to be dialled, as on real hardware.
+	OpenBus(to client.Address, h Handler[*bus.Message]) Conn[*bus.Message]
 
 	// Freeze runs job as the step after this one, and holds back every other input until job returns.
 	// This is how MIGRATE and DEBUG SLEEP block the whole node, heartbeats included. A stream dialled
 	// by one job may be kept for the next.
 	Freeze(job func(env client.Env))
 	// Spend charges the node for heavy work: a virtual node takes no input, and what it sends does
-	// not leave, for that long. On real
-	// hardware the work has taken its own time, and Spend does nothing.
+	// not leave, for that long. On real hardware the work has taken its own time, and Spend does nothing.
 	Spend(d time.Duration)
 
 	// Limits do not change. Room is how many bytes of data the node may hold now.

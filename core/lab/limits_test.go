@@ -51,6 +51,13 @@ var excesses = []struct {
 	{"too much data", one + `for i in {1..100}; do r SETRANGE k$i 33000000 x; done | tail -2; r FLUSHALL; r SET a b`, noRoom + ": delete some keys, or remove nodes\n\nOK\nOK", true},
 	{"too many fills", `lab up; for i in {1..9}; do lab fill 1000 --size 100000 --prefix $i: || break; done`, noRoom, true},
 	{"a million keys", `lab up; lab fill 1000000; lab wait synced; lab writes`, "replicated: 1000000", true},
+	{"a million keys, saved and loaded", one + `lab fill 1000000; r SAVE; lab crash 7000; lab start 7000; r KEYS '*' | wc -l; r FLUSHALL`, "1000000\nOK", true},
+	{"a large log, replayed", one + `r CONFIG SET appendonly yes; r CONFIG REWRITE; lab fill 500000; lab crash 7000; lab start 7000; r DBSIZE`, "500000", true},
+	{"a large full sync", one + `lab fill 1000000; lab start 7001; redis-cli --cluster add-node 127.0.0.1:7001 127.0.0.1:7000 --cluster-slave; lab wait synced; lab writes`, "replicated: 1000000", true},
+	{"a large set", one + `r SADD s $(seq 1000000); r SORT s STORE {s}l; r SMEMBERS s | wc -l; r COPY s {s}t; r DEBUG RELOAD`, "OK", true},
+	{"much text, sorted", `seq 4000000 | sort | tail -1; echo {1..200000} | wc -w`, "200000", true},
+	{"a slow expression", `seq 3000000 | tr -d '\n' | grep -c '1.*2.*3.*4.*5.*x'`, "0", true},
+	{"the largest cluster", `lab up --masters 500; lab crash 7002; lab wait fail 7002; redis-cli -p 7000 CLUSTER SLOTS | wc -l; lab status | wc -l`, "100", true},
 	{"too many copies", `lab up --masters 1 --replicas 99; redis-cli -p 7000 SETRANGE k 33000000 x; sleep 1; cat */redis.log | grep Killed`, "out of memory", true},
 	{"a full network", `lab up --masters 1 --replicas 99; lab partition 7000; seq 1000000 | redis-cli -p 7000 -x SET k; sleep 1; lab status | head -2`, "running  1", true},
 	{"the longest string, printed", one + `r SETRANGE k 33000000 x; r GET k`, "8 MB", true},
@@ -62,25 +69,31 @@ func heapBytes() uint64 {
 	return sample[0].Value.Uint64()
 }
 
-// typeLine runs a line to its end. It returns the end of the output, the longest step and the most memory.
+// typeLine runs a line to its end. It returns the end of the output, the longest time in which a page
+// could not have drawn a frame, and the most memory.
 func typeLine(w *World, line string) (output string, longest time.Duration, peak uint64) {
 	w.Tracer().Sink = func(e *trace.Event) {
 		if e.Kind == trace.Output {
 			output = output[max(0, len(output)-300):] + e.Text[max(0, len(e.Text)-300):]
 		}
 	}
-	w.Input("term1", line)
-	for steps, end := 0, w.Now().Add(9*time.Hour); ; steps++ {
-		began := time.Now()
-		if !w.Step(end) || w.Reading("term1") {
-			return output, longest, max(peak, heapBytes())
-		}
-		took := time.Since(began)
-		if longest = max(longest, took); took > time.Millisecond || steps%1024 == 0 {
+	last, pauses := time.Now(), 0
+	pause := func(int) {
+		took := time.Since(last)
+		if longest, pauses = max(longest, took), pauses+1; took > time.Millisecond || pauses%1024 == 0 {
 			runtime.Gosched() // in wasm, the collector works only when it is let
 			peak = max(peak, heapBytes())
 		}
+		last = time.Now()
 	}
+	w.WatchWork(pause)
+	w.Input("term1", line)
+	for end := w.Now().Add(9 * time.Hour); w.Step(end) && !w.Reading("term1"); {
+		pause(0)
+	}
+	pause(0)
+	w.WatchWork(nil)
+	return output, longest, max(peak, heapBytes())
 }
 
 func TestExcessIsRefused(t *testing.T) {
@@ -96,7 +109,7 @@ func TestExcessIsRefused(t *testing.T) {
 			if !strings.Contains(output, excess.want) || peak > 1500<<20 {
 				t.Errorf("want %q, got\n%s", excess.want, output)
 			}
-			t.Logf("longest step %v, live heap %d MB", longest.Round(time.Millisecond), peak>>20)
+			t.Logf("longest hold %v, live heap %d MB", longest.Round(time.Millisecond), peak>>20)
 		})
 	}
 }

@@ -19,6 +19,9 @@ import (
 // dockerHost is the address on the office network of the machine that runs the containers.
 var dockerHost = netip.AddrFrom4([4]byte{192, 168, 1, 10})
 
+// bootSteps is about what starting a node costs.
+const bootSteps = 10_000
+
 // rig is the world as the verbs of `lab` act on it. It is a type of its own so that nothing outside
 // can change a world but by an input, which is recorded.
 type rig struct{ *World }
@@ -34,24 +37,26 @@ func (r rig) Form(plan *verb.Plan) error {
 		formed.Names = append(formed.Names, addr.String())
 	}
 	r.announce(formed)
+	table := listing.Table()
 	for i, addr := range plan.Addrs {
 		if entry := &listing.Nodes[i]; addr.IsValid() {
 			history := rng.ID(rng.Stream(r.sim.Seed, "history "+cmp.Or(entry.Master, entry.ID)))
-			if err := r.place(addr, plan, &node.Warm{Listing: listing, ID: entry.ID, ReplicationID: history}); err != nil {
+			if err := r.place(addr, entry.BusPort, plan, &node.Warm{Table: table, ID: entry.ID, ReplicationID: history}); err != nil {
 				return fmt.Errorf("%s: %w", addr, err)
 			}
 			if entry.Flags&(bus.PFail|bus.Failed) != 0 {
 				r.crash(r.servers[len(r.servers)-1]) // a setting may have moved it from addr
 			}
+			r.source().Work(bootSteps)
 		}
 	}
 	return nil
 }
 
-func (r rig) place(addr netip.AddrPort, plan *verb.Plan, warm *node.Warm) error {
+func (r rig) place(addr netip.AddrPort, busPort int, plan *verb.Plan, warm *node.Warm) error {
 	settings := plan.Settings
-	if port := warm.Listing.Find(warm.ID).BusPort; port != 0 && port != int(addr.Port())+verb.BusOffset {
-		settings = append(slices.Clip(settings), view.Setting{Name: "cluster-port", Value: strconv.Itoa(port)})
+	if busPort != 0 && busPort != int(addr.Port())+verb.BusOffset {
+		settings = append(slices.Clip(settings), view.Setting{Name: "cluster-port", Value: strconv.Itoa(busPort)})
 	}
 	if err := verb.WriteConf(r.sim.FS, addr, settings); err != nil {
 		return err

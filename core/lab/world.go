@@ -57,11 +57,16 @@ func (w *World) Run() scenario.Run {
 }
 
 // announce traces something that the lab did, as the cause of all that follows from it.
-func (w *World) announce(e trace.Event) { trace.Source{Tracer: w.sim.Tracer, Actor: "lab"}.Lead(e) }
+func (w *World) announce(e trace.Event) { w.source().Lead(e) }
+
+func (w *World) source() trace.Source { return trace.Source{Tracer: w.sim.Tracer, Actor: "lab"} }
 
 // UseCodec makes every bus message pass through its wire format, as it would over TCP. The run stays
 // the same, only slower, unless the codec has a fault.
 func (w *World) UseCodec() { w.sim.Wire = true }
+
+// WatchWork has f told of the work within steps: see trace.Tracer.
+func (w *World) WatchWork(f func(steps int)) { w.sim.Tracer.Working = f }
 
 // WatchDials has f told every address that a node or a client tries to reach.
 func (w *World) WatchDials(f func(hostPort string)) { w.sim.Dialled = f }

@@ -23,7 +23,7 @@ func (n *Node) startCluster(warm *Warm) (err error) {
 	case !n.cfg.ClusterEnabled:
 		return nil
 	case warm != nil:
-		n.cluster, err = cluster.Join(n.host, member{n}, n.cfg, n.now, warm.Listing, warm.ID)
+		n.cluster, err = cluster.Join(n.host, member{n}, n.cfg, n.now, warm.Table, warm.ID)
 	default:
 		n.cluster, err = cluster.Open(n.host, member{n}, n.cfg, n.now)
 	}

@@ -98,9 +98,8 @@ type Node struct {
 
 // Warm is generated state that lets a node start as a member of a formed, synced cluster.
 type Warm struct {
-	// Listing is shared by all nodes, and is not changed.
-	Listing *cluster.Listing
-	ID      string
+	Table *cluster.Table
+	ID    string
 	// ReplicationID is the same for a whole shard.
 	ReplicationID string
 }
@@ -110,11 +109,11 @@ type Warm struct {
 func New(h host.Host, now clock.Time, cfg *config.Config, warm *Warm) (*Node, error) {
 	n := &Node{
 		host: h, limits: h.Limits(), cfg: cfg, trace: h.Trace(), table: commands, now: now, started: now,
-		db: store.New(&store.Env{Now: now, Rand: h.Rand()}), runID: rng.ID(h.Rand()),
+		db: store.New(&store.Env{Now: now, Rand: h.Rand(), Trace: h.Trace()}), runID: rng.ID(h.Rand()),
 		// At a phase of its own, or nodes that start together would tick in step for ever.
 		nextCron: now.Add(time.Duration(h.Rand().Int64N(int64(cronPeriod)))),
 	}
-	n.db.Env.Expired = n.expired
+	n.db.Env.Expired, n.broker.Trace = n.expired, n.trace
 	n.configureStore()
 	dir, err := h.Disk().Abs(cfg.Dir)
 	if err != nil {

@@ -1,6 +1,8 @@
 package sched
 
 import (
+	"time"
+
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/trace"
 )
@@ -14,38 +16,62 @@ type entry struct {
 
 func (e *entry) before(o *entry) bool { return e.at < o.at || e.at == o.at && e.seq < o.seq }
 
-// queue is a binary min-heap. container/heap would allocate once for every simulated event.
+// horizon is a little more than a packet's trip.
+const horizon = time.Millisecond
+
+// queue orders what will happen. Most of it is packets and wake-ups, which are due within the horizon
+// and so need not climb past all the timers.
 type queue struct {
-	heap []entry
-	seq  uint64
+	soon, later heap
+	seq         uint64
 }
 
-func (q *queue) push(at clock.Time, cause trace.ID, a Action) {
-	q.seq++
-	e := entry{at, q.seq, cause, a}
-	q.heap = append(q.heap, e)
-	i := len(q.heap) - 1
-	for ; i > 0 && e.before(&q.heap[(i-1)/2]); i = (i - 1) / 2 {
-		q.heap[i] = q.heap[(i-1)/2]
+func (q *queue) push(now, at clock.Time, cause trace.ID, a Action) {
+	h := &q.later
+	if at < now.Add(horizon) {
+		h = &q.soon
 	}
-	q.heap[i] = e
+	q.seq++
+	h.push(entry{at, q.seq, cause, a})
 }
 
-func (q *queue) pop() entry {
-	n := len(q.heap) - 1
-	first, last := q.heap[0], q.heap[n]
+// front returns the heap that holds the next entry, or nil if there is none.
+func (q *queue) front() *heap {
+	switch {
+	case len(q.soon) > 0 && (len(q.later) == 0 || q.soon[0].before(&q.later[0])):
+		return &q.soon
+	case len(q.later) > 0:
+		return &q.later
+	}
+	return nil
+}
+
+// heap is a binary min-heap. container/heap would allocate once for every simulated event.
+type heap []entry
+
+func (h *heap) push(e entry) {
+	entries := append(*h, e)
+	i := len(entries) - 1
+	for ; i > 0 && e.before(&entries[(i-1)/2]); i = (i - 1) / 2 {
+		entries[i] = entries[(i-1)/2]
+	}
+	entries[i], *h = e, entries
+}
+
+func (h *heap) pop() entry {
+	entries, n := *h, len(*h)-1
+	first, last := entries[0], entries[n]
 	i := 0
 	for child := 1; child < n; child = 2*i + 1 {
-		if child+1 < n && q.heap[child+1].before(&q.heap[child]) {
+		if child+1 < n && entries[child+1].before(&entries[child]) {
 			child++
 		}
-		if !q.heap[child].before(&last) {
+		if !entries[child].before(&last) {
 			break
 		}
-		q.heap[i], i = q.heap[child], child
+		entries[i], i = entries[child], child
 	}
-	q.heap[i] = last
-	q.heap[n] = entry{}
-	q.heap = q.heap[:n]
+	entries[i] = last
+	entries[n].action, *h = nil, entries[:n]
 	return first
 }

@@ -13,8 +13,10 @@ import (
 type Scheduler struct {
 	Tracer *trace.Tracer
 
-	now     clock.Time
-	queue   queue
+	now   clock.Time
+	queue queue
+	// seq is the place in the queue of the action under way.
+	seq     uint64
 	running *Task
 	tasks   taskList
 }
@@ -39,30 +41,31 @@ func New(start clock.Time) *Scheduler {
 func (s *Scheduler) Now() clock.Time { return s.now }
 
 // At schedules a. Actions due at the same time happen in the order that they were scheduled.
-func (s *Scheduler) At(t clock.Time, a Action) { s.queue.push(max(t, s.now), s.Tracer.Cause, a) }
+func (s *Scheduler) At(t clock.Time, a Action) { s.queue.push(s.now, max(t, s.now), s.Tracer.Cause, a) }
 
 // After schedules f for d from now.
 func (s *Scheduler) After(d time.Duration, f func()) { s.At(s.now.Add(d), Func(f)) }
 
 // Next returns when the next action is due, or clock.Never.
 func (s *Scheduler) Next() clock.Time {
-	if len(s.queue.heap) == 0 {
-		return clock.Never
+	if h := s.queue.front(); h != nil {
+		return (*h)[0].at
 	}
-	return s.queue.heap[0].at
+	return clock.Never
 }
 
 // Step runs the next action if it is due by limit. Otherwise it moves the clock to limit (unless that
 // is clock.Never) and returns false.
 func (s *Scheduler) Step(limit clock.Time) bool {
-	if next := s.Next(); next > limit || next == clock.Never {
+	h := s.queue.front()
+	if h == nil || (*h)[0].at > limit || (*h)[0].at == clock.Never {
 		if limit != clock.Never {
 			s.now = max(s.now, limit)
 		}
 		return false
 	}
-	e := s.queue.pop()
-	s.now, s.Tracer.Cause = e.at, e.cause
+	e := h.pop()
+	s.now, s.seq, s.Tracer.Cause = e.at, e.seq, e.cause
 	e.action.Happen()
 	return true
 }
@@ -72,5 +75,5 @@ func (s *Scheduler) Close() {
 	for s.tasks.first != nil {
 		s.tasks.first.Stop()
 	}
-	s.queue = queue{}
+	s.queue.soon, s.queue.later = nil, nil
 }

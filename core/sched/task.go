@@ -14,8 +14,8 @@ type Task struct {
 	unwind func()
 	yield  func(struct{}) bool
 
-	// wait numbers the task's waits, so that a wake-up meant for an earlier one is ignored.
-	wait                  uint64
+	// woken is the queue's count when the task last woke. A wake-up up to there was for an earlier wait.
+	woken                 uint64
 	active, stopped, done bool
 	ended                 Signal
 	previous, next        *Task
@@ -38,7 +38,7 @@ func (s *Scheduler) Go(f func()) *Task {
 		f()
 	})
 	s.tasks.add(t)
-	s.At(s.now, wakeUp{t, t.wait})
+	s.At(s.now, (*wakeUp)(t))
 	return t
 }
 
@@ -82,39 +82,45 @@ func (t *Task) enter(run func() bool) {
 func (s *Scheduler) park(deadline clock.Time) {
 	t := s.running
 	if deadline != clock.Never {
-		s.At(deadline, wakeUp{t, t.wait})
+		s.At(deadline, (*wakeUp)(t))
 	}
 	if t.stopped || !t.yield(struct{}{}) {
 		panic(stop{})
 	}
 }
 
-type wakeUp struct {
-	task *Task
-	wait uint64
-}
+// wakeUp is a task as the Action that resumes it.
+type wakeUp Task
 
-func (w wakeUp) Happen() {
-	if t := w.task; t.wait == w.wait && !t.done {
-		t.wait++
+func (w *wakeUp) Happen() {
+	if t := (*Task)(w); t.s.seq > t.woken && !t.done {
+		t.woken = t.s.queue.seq
 		t.enter(func() bool { _, alive := t.resume(); return alive })
 	}
 }
 
 // Signal is a condition that tasks wait for. The zero value is ready to use.
-type Signal struct{ waiting []wakeUp }
+type Signal struct{ waiting []waiter }
+
+// waiter is one wait of a task.
+type waiter struct {
+	task  *Task
+	woken uint64
+}
 
 // Wait suspends the running task until the signal is notified or the deadline comes. The caller
 // checks its condition again to learn which it was.
 func (s *Scheduler) Wait(sig *Signal, deadline clock.Time) {
-	sig.waiting = append(sig.waiting, wakeUp{s.running, s.running.wait})
+	sig.waiting = append(sig.waiting, waiter{s.running, s.running.woken})
 	s.park(deadline)
 }
 
 // Notify wakes every task that waits for the signal, with the current cause.
 func (s *Scheduler) Notify(sig *Signal) {
 	for _, w := range sig.waiting {
-		s.At(s.now, w)
+		if w.woken == w.task.woken {
+			s.At(s.now, (*wakeUp)(w.task))
+		}
 	}
 	sig.waiting = sig.waiting[:0]
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"math"
 	"net/netip"
 	"strings"
 
@@ -32,6 +33,9 @@ func (s *Sim) HasMachine(ip netip.Addr) bool { return s.machines[ip] != nil }
 
 // Target returns the address that a connection to addr really ends at.
 func (s *Sim) Target(addr netip.AddrPort) netip.AddrPort {
+	if len(s.forwards) == 0 {
+		return addr
+	}
 	if p := s.listeners[addr].process; p != nil && !p.ended {
 		return addr
 	}
@@ -69,11 +73,12 @@ func (s *Sim) LookupHost(name string) (netip.Addr, bool) {
 }
 
 // route finds where a dial from this actor ends. The listener is empty if the port was never bound.
-func (s *Sim) route(from *Actor, hostPort string) (netip.AddrPort, listener, error) {
-	addr, err := s.Lookup(hostPort)
-	if err != nil {
-		return addr, listener{}, err
+func (s *Sim) route(from *Actor, to client.Address) (netip.AddrPort, listener, error) {
+	ip, ok := s.LookupHost(to.Host)
+	if !ok || uint(to.Port) > math.MaxUint16 {
+		return netip.AddrPort{}, listener{}, client.ErrUnknownHost
 	}
+	addr := netip.AddrPortFrom(ip, uint16(to.Port))
 	if addr.Addr() == Localhost && from.IP != Localhost {
 		addr = netip.AddrPortFrom(from.IP, addr.Port()) // every machine is its own localhost
 	}

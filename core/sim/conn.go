@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"bytes"
 	"io"
 	"net/netip"
 	"time"
@@ -9,9 +8,7 @@ import (
 	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
-	"github.com/slotlab/slotlab/core/host"
 	"github.com/slotlab/slotlab/core/rng"
-	"github.com/slotlab/slotlab/core/trace"
 )
 
 // The network is a quiet data centre's.
@@ -29,98 +26,110 @@ const (
 // end is one side of a connection, with the packets on their way to it. Only the first of them is
 // ever scheduled, which keeps them in order whatever happens to the path. A cluster of 1,000 nodes
 // has two million ends, so every field counts.
-type end[T host.Payload] struct {
+type end struct {
 	actor   *Actor
 	process *Process // nil for a client
-	peer    *end[T]
-	handler host.Handler[T]
+	peer    *end
+	// handler is nil until the node has accepted the connection.
+	handler handler
 	// last is the newest packet of a ring, so last.next is the oldest.
-	last     *packet[T]
+	last     *packet
 	inFlight int32
 	// index is the end's place in its process's list.
-	index       int32
-	port        uint16
-	closed      bool
-	replication bool
+	index                    int32
+	port                     uint16
+	closed, bus, replication bool
 }
 
-type packet[T host.Payload] struct {
-	kind  packetKind
-	size  int32
-	at    clock.Time
-	cause trace.ID
-	data  T
-	err   error
-	next  *packet[T]
+// handler is a host.Handler of either payload.
+type handler interface {
+	Opened()
+	Drained()
+	Closed(error)
 }
 
-type packetKind uint8
-
-const (
-	syn packetKind = iota
-	accept
-	opened
-	data
-	drained
-	fin
+// byteEnd and busEnd are an end as a host.Conn.
+type (
+	byteEnd struct{ *end }
+	busEnd  struct{ *end }
 )
 
-// dial starts a connection. The far end exists from the start, so data can queue behind the SYN.
-func dial[T host.Payload](from *Actor, owner *Process, addr string, h host.Handler[T]) *end[T] {
+// pair makes the near end of a connection. The far one exists from the start, so that data can queue
+// behind the SYN, but is closed until it has a listener.
+func pair(from *Actor, owner *Process, port uint16, h handler, isBus bool) *end {
+	ends := &[2]end{{actor: from, port: from.nextPort(), handler: h, bus: isBus}, {actor: from, port: port, closed: true, bus: isBus}}
+	ends[0].peer, ends[1].peer = &ends[1], &ends[0]
+	owner.adopt(&ends[0])
+	return &ends[0]
+}
+
+// dial starts a connection.
+func dial(from *Actor, owner *Process, to client.Address, h handler, isBus bool) *end {
 	s := from.sim
-	e := &end[T]{actor: from, port: from.nextPort(), handler: h}
-	owner.adopt(e)
 	if s.Dialled != nil {
-		s.Dialled(addr)
+		s.Dialled(to.Dialable())
 	}
-	target, l, err := s.route(from, addr)
-	far := &end[T]{actor: from, port: target.Port(), peer: e, closed: true}
-	e.peer = far
+	target, l, err := s.route(from, to)
+	e := pair(from, owner, target.Port(), h, isBus)
 	switch {
 	case err == client.ErrNoRoute:
-		e.enqueue(&packet[T]{kind: fin, err: err}, noRouteAfter)
+		e.enqueue(s.finPacket(err), noRouteAfter)
 	case err != nil:
-		e.enqueue(&packet[T]{kind: fin, err: err}, latency)
+		e.enqueue(s.finPacket(err), latency)
 	case l.process == nil:
-		e.enqueue(&packet[T]{kind: fin, err: client.ErrRefused}, 2*latency)
+		e.enqueue(s.finPacket(client.ErrRefused), 2*latency)
 	default:
-		far.actor, far.closed = l.process.actor, false
-		e.transmit(&packet[T]{kind: syn})
+		e.peer.actor, e.peer.closed = l.process.actor, false
+		e.transmit(s.packet(syn))
 	}
 	return e
 }
 
 // Send implements host.Conn.
-func (e *end[T]) Send(payload T) {
-	if !e.closed && !e.peer.closed && !e.overflows(payload) {
-		payload, size := carry(payload, e.actor.sim.Wire)
-		e.transmit(&packet[T]{kind: data, data: payload, size: int32(size)})
+func (e byteEnd) Send(payload []byte) {
+	if e.open() && !e.overflows(len(payload)) {
+		p := e.actor.sim.packet(data)
+		p.bytes, p.size = append(p.bytes, payload...), int32(len(payload))
+		e.transmit(p)
 	}
 }
 
+// Send implements host.Conn.
+func (e busEnd) Send(m *bus.Message) {
+	if !e.open() {
+		return
+	}
+	if e.actor.sim.Wire {
+		m = throughCodec(m)
+	}
+	p := e.actor.sim.packet(data)
+	p.message, p.size = m, int32(bus.Size(m))
+	e.transmit(p)
+}
+
 // Queued implements host.Conn.
-func (e *end[T]) Queued() int { return max(0, int(e.peer.inFlight)-window) }
+func (e *end) Queued() int { return max(0, int(e.peer.inFlight)-window) }
 
 // Close implements host.Conn.
-func (e *end[T]) Close() {
+func (e *end) Close() {
 	if e.closed {
 		return
 	}
 	if e.peer.connecting() {
 		e.peer.shut()
 	} else if !e.peer.closed {
-		e.transmit(&packet[T]{kind: fin, err: io.EOF})
+		e.transmit(e.actor.sim.finPacket(io.EOF))
 	}
 	e.shut()
 }
 
 // Abort implements host.Conn. What is stuck behind a fault or a full window is lost with it: only the
 // sender could have sent that again.
-func (e *end[T]) Abort() {
+func (e *end) Abort() {
 	_, blocked := e.actor.sim.obstacle(e.actor, e.peer.actor)
 	if far := e.peer; !e.closed && far.last != nil && !far.connecting() && (blocked || e.Queued() > 0) {
 		first := far.last.next
-		*first = packet[T]{kind: fin, err: client.ErrReset, at: first.at, cause: e.actor.sim.Tracer.Cause, next: first}
+		*first = packet{kind: fin, err: client.ErrReset, at: first.at, cause: e.actor.sim.Tracer.Cause, next: first}
 		far.last = first
 		far.hold(-far.inFlight)
 		e.shut()
@@ -129,23 +138,25 @@ func (e *end[T]) Abort() {
 }
 
 // Local implements host.Conn.
-func (e *end[T]) Local() netip.AddrPort { return netip.AddrPortFrom(e.actor.IP, e.port) }
+func (e *end) Local() netip.AddrPort { return netip.AddrPortFrom(e.actor.IP, e.port) }
 
 // Remote implements host.Conn.
-func (e *end[T]) Remote() netip.AddrPort { return e.peer.Local() }
+func (e *end) Remote() netip.AddrPort { return e.peer.Local() }
 
 // PeerName implements host.Conn.
-func (e *end[T]) PeerName() string { return e.peer.actor.Name }
+func (e *end) PeerName() string { return e.peer.actor.Name }
 
-func (e *end[T]) connecting() bool { return e.last != nil && e.last.next.kind == syn }
+func (e *end) open() bool { return !e.closed && !e.peer.closed }
 
-func (e *end[T]) shut() {
+func (e *end) connecting() bool { return e.last != nil && e.last.next.kind == syn }
+
+func (e *end) shut() {
 	e.process.disown(e.index)
 	e.hold(-e.inFlight)
 	e.closed, e.handler, e.process, e.last = true, nil, nil, nil
 }
 
-func (e *end[T]) transmit(p *packet[T]) {
+func (e *end) transmit(p *packet) {
 	s, from, to := e.actor.sim, e.actor, e.peer.actor
 	// Jitter is a hash, not a draw, so traffic on one link never changes the timing of another.
 	jitter := rng.Mix(from.salt^to.salt<<1^uint64(s.Now())) % jitterMicroseconds
@@ -153,7 +164,7 @@ func (e *end[T]) transmit(p *packet[T]) {
 	e.peer.enqueue(p, travel+max(0, from.busyUntil.Sub(s.Now())))
 }
 
-func (e *end[T]) enqueue(p *packet[T], travel time.Duration) {
+func (e *end) enqueue(p *packet, travel time.Duration) {
 	s := e.actor.sim
 	p.at, p.cause = s.Now().Add(travel), s.Tracer.Cause
 	if e.last != nil {
@@ -168,21 +179,6 @@ func (e *end[T]) enqueue(p *packet[T], travel time.Duration) {
 		p.next, e.last.next = e.last.next, p
 	}
 	e.last = p
-}
-
-// carry returns the copy of a payload that travels, and its size on the wire.
-func carry[T host.Payload](payload T, wire bool) (T, int) {
-	switch p := any(&payload).(type) {
-	case *[]byte:
-		*p = bytes.Clone(*p)
-		return payload, len(*p)
-	case **bus.Message:
-		if wire {
-			*p = throughCodec(*p)
-		}
-		return payload, bus.Size(*p)
-	}
-	panic("unreachable")
 }
 
 func throughCodec(m *bus.Message) *bus.Message {

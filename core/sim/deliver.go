@@ -38,10 +38,10 @@ func (s *Sim) retryStalled() {
 	s.stalled = nil
 }
 
-func (e *end[T]) abandoned() bool { return e.last == nil }
+func (e *end) abandoned() bool { return e.last == nil }
 
 // Happen delivers the oldest packet, or leaves it to wait for the path or the process.
-func (e *end[T]) Happen() {
+func (e *end) Happen() {
 	if e.last == nil {
 		return
 	}
@@ -70,9 +70,10 @@ func (e *end[T]) Happen() {
 	} else {
 		e.deliver(p)
 	}
+	s.recycle(p)
 }
 
-func (e *end[T]) stall(p *packet[T]) {
+func (e *end) stall(p *packet) {
 	s := e.actor.sim
 	s.stalled = await(s.stalled, e)
 	e.reportUnreachable(p, trace.CutOff)
@@ -85,7 +86,7 @@ func (e *end[T]) stall(p *packet[T]) {
 	}
 }
 
-func (e *end[T]) reportUnreachable(p *packet[T], reason trace.Reason) {
+func (e *end) reportUnreachable(p *packet, reason trace.Reason) {
 	if from := e.peer.actor; from.Role != Node && p.kind != fin {
 		from.trace().Emit(trace.Event{
 			Kind: trace.Unreachable, Peer: e.actor.Name, Reason: reason, Cause: from.sim.Blame(from, e.actor),
@@ -94,7 +95,7 @@ func (e *end[T]) reportUnreachable(p *packet[T], reason trace.Reason) {
 }
 
 // answer is the kernel's part in accepting a connection, which goes on while the process is paused.
-func (e *end[T]) answer(p *packet[T]) bool {
+func (e *end) answer(p *packet) bool {
 	l := e.actor.sim.listeners[netip.AddrPortFrom(e.actor.IP, e.port)]
 	if l.process == nil || l.process.ended {
 		e.refuse(client.ErrRefused)
@@ -102,22 +103,22 @@ func (e *end[T]) answer(p *packet[T]) bool {
 	}
 	l.process.adopt(e)
 	p.kind = accept
-	e.transmit(&packet[T]{kind: opened})
-	if _, isBus := any(p.data).(*bus.Message); isBus != l.bus {
+	e.transmit(e.actor.sim.packet(opened))
+	if e.bus != l.bus {
 		e.Close() // the other protocol is spoken here, and the first bytes would end the connection
 		return false
 	}
 	return true
 }
 
-func (e *end[T]) refuse(err error) {
+func (e *end) refuse(err error) {
 	e.shut()
 	if !e.peer.closed {
-		e.transmit(&packet[T]{kind: fin, err: err})
+		e.transmit(e.actor.sim.finPacket(err))
 	}
 }
 
-func (e *end[T]) dequeue(p *packet[T]) {
+func (e *end) dequeue(p *packet) {
 	if p == e.last {
 		e.last = nil
 	} else {
@@ -127,19 +128,18 @@ func (e *end[T]) dequeue(p *packet[T]) {
 	wasFull := e.inFlight > window
 	e.hold(-p.size)
 	if wasFull && e.inFlight <= window && !e.peer.closed {
-		e.transmit(&packet[T]{kind: drained})
+		e.transmit(e.actor.sim.packet(drained))
 	}
 }
 
-func (e *end[T]) deliver(p *packet[T]) {
+func (e *end) deliver(p *packet) {
 	switch h := e.handler; p.kind {
 	case accept:
-		e.handler = acceptOn(e.process.machine, e)
+		e.accept()
 	case opened:
 		h.Opened()
 	case data:
-		e.actor.sim.record(e.actor, fingerprint(p.data))
-		h.Received(p.data)
+		e.receive(p)
 	case drained:
 		if e.Queued() == 0 {
 			h.Drained()
@@ -151,19 +151,21 @@ func (e *end[T]) deliver(p *packet[T]) {
 	}
 }
 
-func acceptOn[T host.Payload](m host.Machine, e *end[T]) host.Handler[T] {
-	if link, ok := any(e).(*end[*bus.Message]); ok {
-		return m.AcceptBus(link).(host.Handler[T])
+func (e *end) accept() {
+	if e.bus {
+		e.handler = e.process.machine.AcceptBus(busEnd{e})
+	} else {
+		e.handler = e.process.machine.Accept(byteEnd{e})
 	}
-	return m.Accept(any(e).(*end[[]byte])).(host.Handler[T])
 }
 
-func fingerprint[T host.Payload](payload T) uint64 {
-	switch p := any(&payload).(type) {
-	case *[]byte:
-		return checksum(*p)
-	case **bus.Message:
-		return uint64((*p).Type) ^ (*p).CurrentEpoch<<8 ^ (*p).ConfigEpoch<<24 ^ uint64(bus.Size(*p))<<40
+func (e *end) receive(p *packet) {
+	if e.actor.sim.record(e.actor, p.fingerprint()); e.handler == nil {
+		e.accept() // a generated link, on which nothing had been said yet
 	}
-	panic("unreachable")
+	if e.bus {
+		e.handler.(host.Handler[*bus.Message]).Received(p.message)
+	} else {
+		e.handler.(host.Handler[[]byte]).Received(p.bytes)
+	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/clock"
-	"github.com/slotlab/slotlab/core/host"
 	"github.com/slotlab/slotlab/core/rng"
 	"github.com/slotlab/slotlab/core/sched"
 	"github.com/slotlab/slotlab/core/trace"
@@ -47,7 +46,8 @@ func (env *Env) Peer() string {
 // Dial implements client.Env.
 func (env *Env) Dial(addr string, timeout time.Duration) (client.Stream, error) {
 	st := &stream{env: env, timeout: timeout}
-	st.end = dial(env.actor, nil, addr, host.Handler[[]byte](st))
+	to, _ := client.ParseAddress(addr) // what is not an address has no host, and so leads nowhere
+	st.end = byteEnd{dial(env.actor, nil, to, st, false)}
 	env.process.lend(st)
 	defer func() {
 		if !st.open { // failed, or unwound by Ctrl-C
@@ -79,7 +79,7 @@ func (env *Env) reportFailure(addr string, st *stream, err error) {
 // stream turns a connection's callbacks into calls that block.
 type stream struct {
 	env     *Env
-	end     *end[[]byte]
+	end     byteEnd
 	changed sched.Signal
 	unread  bytes.Buffer
 	timeout time.Duration

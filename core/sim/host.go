@@ -13,14 +13,27 @@ import (
 
 // Dial implements host.Host. A node dials a client port only to replicate.
 func (p *Process) Dial(addr string, h host.Handler[[]byte]) host.Conn[[]byte] {
-	e := dial(p.actor, p, addr, h)
+	to, _ := client.ParseAddress(addr) // as in Env.Dial
+	e := dial(p.actor, p, to, h, false)
 	e.replication = true
-	return e
+	return byteEnd{e}
 }
 
 // DialBus implements host.Host.
-func (p *Process) DialBus(addr string, h host.Handler[*bus.Message]) host.Conn[*bus.Message] {
-	return dial(p.actor, p, addr, h)
+func (p *Process) DialBus(to client.Address, h host.Handler[*bus.Message]) host.Conn[*bus.Message] {
+	return busEnd{dial(p.actor, p, to, h, true)}
+}
+
+// OpenBus implements host.Host.
+func (p *Process) OpenBus(to client.Address, h host.Handler[*bus.Message]) host.Conn[*bus.Message] {
+	target, l, _ := p.actor.sim.route(p.actor, to)
+	if !l.bus || l.process.ended {
+		return nil
+	}
+	e := pair(p.actor, p, target.Port(), h, true)
+	e.peer.actor, e.peer.closed = l.process.actor, false
+	l.process.adopt(e.peer)
+	return busEnd{e}
 }
 
 // Freeze implements host.Host.

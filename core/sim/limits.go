@@ -33,20 +33,20 @@ func (p *Process) weigh(data int) (fatal bool) {
 }
 
 // hold counts bytes that are on their way to e. Bus messages are shared, and take next to no room.
-func (e *end[T]) hold(size int32) {
-	if _, copied := any(e).(*end[[]byte]); copied {
+func (e *end) hold(size int32) {
+	if !e.bus {
 		e.actor.sim.inFlight += int(size)
 	}
 	e.inFlight += size
 }
 
-// overflows resets the connection if the network has no room for this payload.
-func (e *end[T]) overflows(payload T) bool {
-	data, copied := any(&payload).(*[]byte)
-	if !copied || e.actor.sim.inFlight+len(*data) <= MaxInFlight {
+// overflows resets the connection if the network has no room for so many bytes.
+func (e *end) overflows(size int) bool {
+	s := e.actor.sim
+	if s.inFlight+size <= MaxInFlight {
 		return false
 	}
-	e.transmit(&packet[T]{kind: fin, err: client.ErrReset})
-	e.enqueue(&packet[T]{kind: fin, err: client.ErrReset}, 0)
+	e.transmit(s.finPacket(client.ErrReset))
+	e.enqueue(s.finPacket(client.ErrReset), 0)
 	return true
 }

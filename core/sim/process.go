@@ -49,7 +49,7 @@ type Process struct {
 	machine host.Machine
 	rand    *rand.Rand
 	disk    *vfs.Disk
-	ends    []socket
+	ends    []*end
 	streams []*stream
 
 	// wake is when the node wants a tick, and armed when the timer will next fire.
@@ -63,12 +63,6 @@ type Process struct {
 	ended  bool
 	// data is its part of the world's.
 	data int
-}
-
-// socket is an end of either payload type.
-type socket interface {
-	Abort()
-	belongTo(p *Process, index int)
 }
 
 // Start runs a node.
@@ -247,11 +241,9 @@ func (st *step) Happen() {
 	}
 }
 
-func (e *end[T]) belongTo(p *Process, index int) { e.process, e.index = p, int32(index) }
-
-func (p *Process) adopt(e socket) {
+func (p *Process) adopt(e *end) {
 	if p != nil {
-		e.belongTo(p, len(p.ends))
+		e.process, e.index = p, int32(len(p.ends))
 		p.ends = append(p.ends, e)
 	}
 }
@@ -260,7 +252,7 @@ func (p *Process) disown(index int32) {
 	if p != nil {
 		last := len(p.ends) - 1
 		p.ends[index] = p.ends[last]
-		p.ends[index].belongTo(p, int(index))
+		p.ends[index].index = index
 		p.ends[last], p.ends = nil, p.ends[:last]
 	}
 }

@@ -3,7 +3,6 @@
 package sim
 
 import (
-	"hash/crc32"
 	"net/netip"
 
 	"github.com/slotlab/slotlab/core/clock"
@@ -35,6 +34,7 @@ type Sim struct {
 	faults    faults
 	// stalled are the connections whose next packet cannot get through.
 	stalled []waiter
+	spare   []*packet
 	digest  uint64
 	// data and inFlight are the bytes that MaxData and MaxInFlight bound.
 	data, inFlight int
@@ -59,8 +59,6 @@ func (s *Sim) Digest() uint64 { return s.digest }
 func (s *Sim) record(to *Actor, content uint64) {
 	s.digest = rng.Mix(s.digest ^ uint64(s.Now())<<8 ^ to.salt ^ content)
 }
-
-func checksum(data []byte) uint64 { return uint64(crc32.ChecksumIEEE(data)) }
 
 // Actor is a party to connections: a node, a terminal or an app. A node's outlives its processes.
 type Actor struct {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/slot"
+	"github.com/slotlab/slotlab/core/trace"
 )
 
 // Env is what a store needs from its node, which keeps it current. A store that is being loaded may
@@ -32,6 +33,8 @@ type Env struct {
 	Hits, Misses int64
 	// Work counts the steps of the request under way, and MaxWork, if set, bounds them: see host.Limits.
 	Work, MaxWork int
+	// Trace is told of long work while that goes on, wherever the store can be read.
+	Trace trace.Source
 }
 
 // WorkLeft is negative once the request has done too much.

@@ -63,6 +63,9 @@ type Tracer struct {
 	Sink func(*Event)
 	// Observe sees each event before the sink does, and may add what only the host can know.
 	Observe func(*Event)
+	// Working, if set, is told how many steps of work are being done: see host.Limits. The world can be
+	// looked at meanwhile, so a page can take its time to return, and draw a frame.
+	Working func(steps int)
 	// Heartbeats also traces each PING and PONG, which outnumber everything else.
 	Heartbeats bool
 	// HeartbeatGap makes those a sample: after one, the others of this span are left out.

@@ -68,13 +68,13 @@ func (c *Cluster) Form(plan *verb.Plan) error {
 	c.settings = plan.Settings
 	random := tcp.Env().Rand()
 	listing := plan.Table(func(netip.AddrPort) string { return rng.ID(random) })
-	histories := map[string]string{}
+	table, histories := listing.Table(), map[string]string{}
 	c.announceFormed(plan)
 	for i, addr := range plan.Addrs {
 		entry := &listing.Nodes[i]
 		shard := cmp.Or(entry.Master, entry.ID)
 		histories[shard] = cmp.Or(histories[shard], rng.ID(random))
-		if err := c.launch(addr, nil, &node.Warm{Listing: listing, ID: entry.ID, ReplicationID: histories[shard]}); err != nil {
+		if err := c.launch(addr, nil, &node.Warm{Table: table, ID: entry.ID, ReplicationID: histories[shard]}); err != nil {
 			return err
 		}
 	}

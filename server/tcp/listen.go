@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/slotlab/slotlab/core/bus"
+	"github.com/slotlab/slotlab/core/client"
 	"github.com/slotlab/slotlab/core/host"
 )
 
@@ -62,11 +63,16 @@ func (p *Process) Dial(addr string, h host.Handler[[]byte]) host.Conn[[]byte] {
 }
 
 // DialBus implements host.Host.
-func (p *Process) DialBus(addr string, h host.Handler[*bus.Message]) host.Conn[*bus.Message] {
+func (p *Process) DialBus(to client.Address, h host.Handler[*bus.Message]) host.Conn[*bus.Message] {
 	s := &socket{process: p}
 	s.input = &busInput{Handler: h, socket: s}
-	go s.dial(addr)
+	go s.dial(to.Dialable())
 	return busConn{s}
+}
+
+// OpenBus implements host.Host: a real link has to be dialled.
+func (*Process) OpenBus(client.Address, host.Handler[*bus.Message]) host.Conn[*bus.Message] {
+	return nil
 }
 
 func (s *socket) dial(addr string) {

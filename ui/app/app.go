@@ -67,9 +67,11 @@ type App struct {
 	pane    Pane
 	actions int
 	awake   bool
-	age     time.Duration
-	painter screen.Painter
-	frame   screen.Frame
+	// advanced says that a frame has come.
+	advanced bool
+	age      time.Duration
+	painter  screen.Painter
+	frame    screen.Frame
 }
 
 // New returns a page with no components.
@@ -122,13 +124,16 @@ func (a *App) Handle(e screen.Event) bool {
 
 // Advance lets time pass.
 func (a *App) Advance(elapsed time.Duration) bool {
-	a.age += elapsed
+	a.age, a.advanced = a.age+elapsed, true
 	a.awake = a.Player.Advance(elapsed)
 	for _, work := range a.frames {
 		work()
 	}
 	return a.ageNotice(elapsed) || a.awake
 }
+
+// Starting reports whether the first frame is yet to come.
+func (a *App) Starting() bool { return !a.advanced }
 
 // KeepAwake asks for another frame, for work that goes on while the player rests.
 func (a *App) KeepAwake() { a.awake = true }

@@ -16,6 +16,8 @@ const longestFrame = 100 * time.Millisecond
 var (
 	window   = js.Global()
 	document = window.Get("document")
+	// morph is in morph.js.
+	morph = window.Get("slotlabMorph")
 )
 
 // Window runs a page in this browser window.
@@ -47,8 +49,8 @@ func Show(page screen.Page) *Window {
 	w.onFrame = callback(w.frame)
 	w.sizes = window.Get("ResizeObserver").New(callback(w.resized))
 	w.listen()
+	w.adopt()
 	w.Refresh()
-	w.adoptTyping()
 	document.Get("body").Call("toggleAttribute", "data-running", true)
 	return w
 }
@@ -112,7 +114,7 @@ func (w *Window) patch(p screen.Patch) region {
 		return r
 	}
 	r.html = p.HTML
-	morphChildren(r.element, parse(p.HTML))
+	morph.Invoke(r.element, p.HTML)
 	each(r.element.Call("querySelectorAll", "dialog:not([open]),[data-size],[data-popup]:not([style])"), w.activate)
 	return r
 }

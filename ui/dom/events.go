@@ -71,11 +71,14 @@ func (w *Window) input(native js.Value) {
 	w.send(js.Null(), withText(e, field))
 }
 
-// adoptTyping reports what was typed before the page could listen.
-func (w *Window) adoptTyping() {
+// adopt reports the sizes that the pre-rendered page has, and what was typed in it before it could listen.
+func (w *Window) adopt() {
+	each(document.Call("querySelectorAll", "[data-size]"), func(element js.Value) {
+		w.resize(element, element.Get("clientWidth").Int(), element.Get("clientHeight").Int())
+	})
 	each(document.Call("querySelectorAll", "textarea[data-input]"), func(field js.Value) {
 		_, e := bound(field, "data-input")
-		w.send(js.Null(), withText(e, field))
+		w.page.Handle(withText(e, field))
 	})
 }
 
@@ -201,13 +204,16 @@ func (w *Window) cancel(native js.Value) {
 	}
 }
 
+func (w *Window) resize(element js.Value, width, height int) {
+	if _, e := bound(element, "data-size"); width > 0 && height > 0 {
+		e.Width, e.Height = width, height
+		w.page.Handle(e)
+	}
+}
+
 func (w *Window) resized(entries js.Value) {
 	each(entries, func(entry js.Value) {
-		_, e := bound(entry.Get("target"), "data-size")
-		e.Width, e.Height = entry.Get("contentRect").Get("width").Int(), entry.Get("contentRect").Get("height").Int()
-		if e.Width > 0 && e.Height > 0 {
-			w.page.Handle(e)
-		}
+		w.resize(entry.Get("target"), entry.Get("contentRect").Get("width").Int(), entry.Get("contentRect").Get("height").Int())
 	})
 	w.requestFrame() // painting from inside the observer could resize what it observes
 }

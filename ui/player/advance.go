@@ -2,7 +2,6 @@ package player
 
 import (
 	"fmt"
-	"runtime"
 	"time"
 
 	"github.com/slotlab/slotlab/core/clock"
@@ -12,14 +11,12 @@ const (
 	// playSlice and seekSlice are the engine's share of a frame.
 	playSlice = 10 * time.Millisecond
 	seekSlice = 25 * time.Millisecond
+	// answerSlice is its share before the first frame, when the browser has yet to compile it.
+	answerSlice = 200 * time.Millisecond
 	// lookEvery is how stale the view may get while nothing notable happens.
 	lookEvery = 100 * time.Millisecond
 	// answerStride is the least that a paused player runs on in a frame, for a terminal's answer.
 	answerStride = 20 * time.Millisecond
-	// stepsPerYield spaces out the collector's turns.
-	stepsPerYield = 16
-	// manySteps fit in one share only if they are quicker than a look at the wall clock is worth.
-	manySteps = 256
 )
 
 // Advance does one frame's work, and reports whether there is more.
@@ -105,12 +102,25 @@ func (p *Player) scaled(elapsed time.Duration) time.Duration {
 // answer runs a paused world until the awaited terminal reads again.
 func (p *Player) answer(elapsed time.Duration) {
 	p.take.director.Advance(elapsed)
-	idle := func() bool { return p.Idle(p.awaited) }
-	if p.run(p.take.now.Add(max(answerStride, p.scaled(elapsed))), playSlice, idle) && idle() {
+	if p.answerWithin(p.awaited, max(answerStride, p.scaled(elapsed)), playSlice) {
 		p.awaited = ""
 	}
+}
+
+// Answer runs a terminal's waiting lines at once, if they are quick, and leaves their hops unplayed.
+func (p *Player) Answer(terminal string) {
+	if !p.Seeking() && p.failure == "" {
+		p.guard(func() { p.answerWithin(terminal, answerStride, answerSlice) })
+	}
+}
+
+// answerWithin runs until a terminal reads again, and reports whether it does.
+func (p *Player) answerWithin(terminal string, span, share time.Duration) bool {
+	idle := func() bool { return p.Idle(terminal) }
+	answered := p.run(p.take.now.Add(span), share, idle) && idle()
 	p.take.director.Skip()
 	p.look()
+	return answered
 }
 
 func (p *Player) look() {
@@ -122,38 +132,27 @@ func (p *Player) look() {
 // run plays up to limit, or to the end of the instant in which stop comes true. It reports false if
 // its share of the frame ran out first.
 func (p *Player) run(limit clock.Time, share time.Duration, stop func() bool) bool {
-	began := p.wall()
-	for steps := 1; ; steps++ {
-		if stop() {
-			limit = p.take.now
+	t := p.take
+	t.limit, t.stop = limit, stop
+	defer func() { t.now = t.engine.Now() }()
+	return t.shift.work(share, func() {
+		for ; ; t.shift.rest() {
+			if t.stop() {
+				t.limit = t.engine.Now()
+			}
+			if !p.step(t.limit) {
+				return
+			}
 		}
-		if !p.step(limit) {
-			return true
-		}
-		if p.spent(steps, began, share) {
-			return false
-		}
-	}
-}
-
-// spent reports whether a frame's share is used up. At first it looks after every step, since one
-// request may take as long as many frames, and a click on Stop has to wait for it.
-func (p *Player) spent(steps int, began time.Time, share time.Duration) bool {
-	if steps%stepsPerYield == 0 {
-		runtime.Gosched() // on wasm's one thread, the collector works only when it is let
-	} else if steps > manySteps {
-		return false
-	}
-	return p.wall().Sub(began) > share
+	})
 }
 
 // step does the next thing that is due by limit. An input comes after all else in its instant, so
 // that it makes no difference where frames happen to end.
 func (p *Player) step(limit clock.Time) bool {
 	t := p.take
-	defer func() { t.now = t.engine.Now() }()
 	if len(p.queue) > 0 && (!p.Seeking() || p.hunting) {
-		if t.engine.Step(t.now) {
+		if t.now = t.engine.Now(); t.engine.Step(t.now) {
 			return true
 		}
 		if i := p.due(); i >= 0 && !p.scripted(t.now) {

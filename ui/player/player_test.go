@@ -219,3 +219,36 @@ func TestAPanicKeepsTheScript(t *testing.T) {
 		t.Errorf("after rewinding:\n%s", r.transcript())
 	}
 }
+
+func TestAFrameCanEndInsideASlowCommand(t *testing.T) {
+	const slow = `redis-cli -p 7000 EVAL "for i = 1, 400000 do pcall(math.abs, i) end return redis.call('INCR', 'n')" 0`
+	wall := &browser.Clock{Tick: time.Millisecond}
+	r := rig{t, player.New(engine.Start, wall.Now)}
+	t.Cleanup(func() { r.Engine().Close() })
+	r.Speed = 1
+	r.enter("term1", "lab up --masters 1")
+	r.Play()
+	before := r.Now()
+	count := func(kind trace.Kind) int {
+		return len(slices.DeleteFunc(slices.Clone(r.Events()), func(e *trace.Event) bool {
+			return e.Kind != kind || !strings.EqualFold(e.Command.Args[0], "EVAL")
+		}))
+	}
+	r.Enter(player.Lines("term1", slow, false)...)
+	r.until(func() bool { return count(trace.Request) == 1 })
+	for range 10 {
+		r.Advance(frame)
+	}
+	if count(trace.Reply) != 0 {
+		t.Fatal("the script ran within a few frames")
+	}
+
+	// Going back leaves the script half run, which must not show.
+	r.Seek(before)
+	r.settle()
+	r.Play()
+	r.until(func() bool { return strings.Contains(r.transcript(), "(integer)") || r.Failure() != "" })
+	if got := r.transcript(); !strings.HasSuffix(got, " 0\n(integer) 1\n") || count(trace.Reply) != 1 {
+		t.Errorf("got %s%s", got, r.Failure())
+	}
+}

@@ -2,7 +2,6 @@ package player
 
 import (
 	"fmt"
-	"iter"
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/scenario"
@@ -15,6 +14,8 @@ type Replayable interface {
 	Engine
 	// Digest sums up all that has happened.
 	Digest() uint64
+	// WatchWork has f told of the work within a step, wherever the world can be left for a while.
+	WatchWork(f func(steps int))
 	// Rehearse plays a script in a new world, and calls pause between its steps.
 	Rehearse(script *scenario.Script, pause func()) (timed scenario.Run, transcript *scenario.Script, err error)
 }
@@ -65,16 +66,15 @@ type Rehearsal struct {
 	Run        scenario.Run
 	Transcript *scenario.Script
 	Err        error
-	// Stop drops a rehearsal before its end.
-	Stop func()
 
-	next func() (struct{}, bool)
+	shift shift
+	play  func()
 }
 
 // Rehearse prepares a rehearsal on a Replayable engine.
 func (p *Player) Rehearse(script *scenario.Script) *Rehearsal {
-	r := new(Rehearsal)
-	r.next, r.Stop = iter.Pull(func(yield func(struct{}) bool) {
+	r := &Rehearsal{shift: shift{wall: p.wall}}
+	r.play = func() {
 		defer func() {
 			if cause := recover(); cause != nil {
 				r.Err = fmt.Errorf("%v", cause)
@@ -82,27 +82,14 @@ func (p *Player) Rehearse(script *scenario.Script) *Rehearsal {
 		}()
 		world := p.start(script.Seed, func(*trace.Event) {}).(Replayable)
 		defer world.Close()
-		r.Run, r.Transcript, r.Err = world.Rehearse(script, p.sliced(yield))
-	})
+		world.WatchWork(r.shift.spend)
+		r.Run, r.Transcript, r.Err = world.Rehearse(script, r.shift.rest)
+	}
 	return r
 }
 
 // Advance does one frame's work, and reports whether the rehearsal has ended.
-func (r *Rehearsal) Advance() (ended bool) {
-	_, more := r.next()
-	return !more
-}
+func (r *Rehearsal) Advance() (ended bool) { return r.shift.work(seekSlice, r.play) }
 
-// sliced returns a pause that yields once a frame's share is spent, and unwinds if it is stopped.
-func (p *Player) sliced(yield func(struct{}) bool) func() {
-	steps, began := 0, p.wall()
-	return func() {
-		if steps++; !p.spent(steps, began, seekSlice) {
-			return
-		}
-		if !yield(struct{}{}) {
-			panic("the rehearsal was stopped")
-		}
-		began = p.wall()
-	}
-}
+// Stop drops a rehearsal before its end.
+func (r *Rehearsal) Stop() { r.shift.drop() }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/trace"
@@ -28,19 +29,35 @@ type take struct {
 	views    []*view.World
 	// stirred says that something has happened which the last view may lack.
 	stirred bool
+
+	// shift plays it up to limit, or until stop comes true.
+	shift shift
+	limit clock.Time
+	stop  func() bool
 }
 
-func newTake(start Start, seed uint64, number int, lens Lens) *take {
-	t := &take{number: number, lens: cmp.Or[Lens](lens, clearLens{})}
+func newTake(start Start, seed uint64, number int, lens Lens, wall func() time.Time) *take {
+	t := &take{number: number, lens: cmp.Or[Lens](lens, clearLens{}), shift: shift{wall: wall}}
 	t.lens.Reset()
 	t.engine = start(seed, t.record)
+	if world, ok := t.engine.(Replayable); ok {
+		world.WatchWork(t.shift.spend)
+	}
 	t.look()
 	return t
 }
 
+// close ends the world. The take may live on as a recording.
+func (t *take) close() {
+	engine := t.engine
+	t.engine = nil
+	t.shift.drop()
+	engine.Close()
+}
+
 func (t *take) record(e *trace.Event) {
 	t.stirred = t.stirred || tierOf(e) >= terminalTraffic
-	if !t.lens.Admit(e) {
+	if t.engine == nil || !t.lens.Admit(e) { // what a world says while it is being closed never happened
 		return
 	}
 	t.log.add(e)

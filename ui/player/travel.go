@@ -148,9 +148,8 @@ func (p *Player) fork() {
 
 func (p *Player) restart() {
 	if p.take != nil {
-		p.guard(p.take.engine.Close)
-		p.take.engine = nil // the take may live on as a recording
+		p.guard(p.take.close)
 	}
 	p.takes++
-	p.take, p.failure = newTake(p.start, p.script.Seed, p.takes, p.Lens), ""
+	p.take, p.failure = newTake(p.start, p.script.Seed, p.takes, p.Lens, p.wall), ""
 }

@@ -58,6 +58,9 @@ func (t *terminal) input(e screen.Event) {
 		t.setDraft(e.Value[end+1:], len(e.Value)-end-1)
 		t.enterPasted(t.read(e.Value[:end]))
 	}
+	if t.Starting() { // whoever typed while the engine was on its way has waited enough
+		t.Player.Answer(t.Terminal)
+	}
 }
 
 func (t *terminal) enter(line string) {

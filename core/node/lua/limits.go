@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	glua "github.com/yuin/gopher-lua"
+
+	"github.com/slotlab/slotlab/core/trace"
 )
 
 // The limits of a script. They count steps and bytes, never time, so a script ends at the same place
@@ -66,7 +68,8 @@ var closed = func() chan struct{} {
 // each instruction. Once it is spent every instruction fails, so pcall cannot carry on.
 type budget struct {
 	context.Context
-	steps, bytes int
+	steps trace.Budget
+	bytes int
 	// distrust says that a table has met an arithmetic operator, so that a supposed number may be any
 	// string. From then on each instruction pays for the longest that there can be.
 	distrust bool
@@ -75,9 +78,9 @@ type budget struct {
 
 func (b *budget) Done() <-chan struct{} {
 	if b.distrust {
-		b.steps -= b.longest / (4 * bytesPerStep)
+		b.steps.Left -= b.longest / (4 * bytesPerStep)
 	}
-	if b.steps--; b.steps < 0 || b.bytes < 0 {
+	if !b.steps.Spend(1) || b.bytes < 0 {
 		return closed
 	}
 	return nil
@@ -87,14 +90,14 @@ func (b *budget) Err() error {
 	switch {
 	case b.bytes < 0:
 		return errMemory
-	case b.steps < 0:
+	case b.steps.Left < 0:
 		return errSteps
 	}
 	return nil
 }
 
 func (m *machine) spend(steps int) {
-	if m.budget.steps -= steps; m.budget.steps < 0 {
+	if !m.budget.steps.Spend(steps) {
 		m.failf("%v", errSteps)
 	}
 }

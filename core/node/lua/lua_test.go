@@ -70,7 +70,7 @@ func TestRunawayScriptsEnd(t *testing.T) {
 	const work, memory, long = "work limit", "memory limit", "local s = ('1'):rep(1e6) "
 	n := newStandalone()
 	expect(t, n, "while true do end", work)
-	n.engine.machine.allowance.steps, n.engine.machine.allowance.bytes = MaxSteps/50, MaxMemory/16 // to keep the test short
+	n.engine.machine.allowance.steps.Left, n.engine.machine.allowance.bytes = MaxSteps/50, MaxMemory/16 // to keep the test short
 	for script, want := range map[string]string{
 		"while true do pcall(function() while true do end end) end":                                             work,
 		"while true do pcall(error) end":                                                                        work,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/store"
+	"github.com/slotlab/slotlab/core/trace"
 )
 
 type (
@@ -56,7 +57,7 @@ type builtin struct {
 }
 
 func newMachine() *machine {
-	m := &machine{allowance: budget{Context: context.Background(), steps: MaxSteps, bytes: MaxMemory}, frozen: map[*table]bool{}}
+	m := &machine{allowance: budget{Context: context.Background(), steps: trace.Budget{Left: MaxSteps}, bytes: MaxMemory}, frozen: map[*table]bool{}}
 	m.gaps = map[*table]*gaps{}
 	m.root = glua.NewState(glua.Options{SkipOpenLibs: true, CallStackSize: 1, RegistrySize: 256, RegistryGrowStep: 1024, RegistryMaxSize: 8 * maxValues})
 	m.L = m.root
@@ -93,7 +94,7 @@ func (m *machine) open(name string, functions []builtin) *table {
 
 func (m *machine) function(run func(*machine) int) *glua.LFunction {
 	return m.root.NewFunction(func(*glua.LState) int {
-		m.budget.steps -= m.argc() / argsPerStep // assert and select hand theirs on
+		m.budget.steps.Left -= m.argc() / argsPerStep // assert and select hand theirs on
 		return run(m)
 	})
 }
@@ -113,8 +114,8 @@ func (m *machine) eval(c *command.Call, s *script, keys int) {
 		store: c.Store, replicate: true, gaps: m.gaps,
 	}
 	env := c.Store.Env
-	m.budget.steps = min(m.budget.steps, env.WorkLeft())
-	defer func(spent int) { env.Work = spent - m.budget.steps }(env.Work + m.budget.steps)
+	m.budget.steps = env.Trace.Budget(min(m.budget.steps.Left, env.WorkLeft()))
+	defer func(spent int) { env.Work = spent - m.budget.steps.Left }(env.Work + m.budget.steps.Left)
 	m.reply.RESP3 = false
 	m.setInputs(m.list(c.Args[3:3+keys]), m.list(c.Args[3+keys:]))
 	start := len(c.Reply.Buf)
@@ -190,7 +191,7 @@ func (m *machine) protect(body func()) (failed *failure) {
 				failed = &failure{value: glua.LString(fmt.Sprint(r))}
 			}
 			m.threads[m.depth] = nil
-			m.budget.steps -= failureSteps
+			m.budget.steps.Left -= failureSteps
 		}
 		m.L = caller
 	}()

@@ -6,6 +6,7 @@ import (
 	"github.com/slotlab/slotlab/core/node/roster"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/slot"
+	"github.com/slotlab/slotlab/core/trace"
 )
 
 // Kind is a kind of subscription.
@@ -30,6 +31,9 @@ type Subscriber interface {
 
 // Broker holds the subscriptions. The zero Broker has none.
 type Broker struct {
+	// Trace is told of slow matching.
+	Trace trace.Source
+
 	rosters [3]roster.Roster[string, Subscriber]
 	bySlot  roster.Roster[slot.Slot, string]
 	clients roster.Set[Subscriber]
@@ -119,7 +123,7 @@ func (b *Broker) Publish(kind Kind, channel, message []byte) int {
 	if kind == Shard {
 		return count
 	}
-	tries := command.MaxTries
+	tries := b.Trace.Budget(command.MaxTries)
 	for pattern := range b.rosters[Pattern].Topics().All() {
 		if command.MatchWithin(pattern, channel, &tries) {
 			count += b.deliver(Pattern, pattern, channel, message)

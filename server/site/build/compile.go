@@ -13,7 +13,11 @@ var names = flag.Bool("names", false, "keep the names of functions in the wasm, 
 
 // hot are the packages in which a running cluster spends its time. Only they and the standard library
 // are compiled with inlining, which elsewhere would add a fifth to the download for no gain.
-var hot = []string{"clock", "rng", "slot", "bus", "trace", "cluster", "sched", "sim"}
+var hot = []string{
+	"core/clock", "core/rng", "core/slot", "core/bus", "core/resp", "core/trace", "core/sched", "core/sim", "core/cluster", "core/store",
+	"core/command", "core/node", "core/node/roster", "core/node/stats", "core/node/repl", "core/node/persist", "core/client", "core/check",
+	"core/lab", "ui/player",
+}
 
 func compile() ([]byte, error) {
 	dir, err := os.MkdirTemp("", "slotlab-wasm")
@@ -38,7 +42,7 @@ func compile() ([]byte, error) {
 func buildArgs() []string {
 	args := []string{"build", "-trimpath", "-buildvcs=false", "-gcflags=all=-l", "-gcflags=std="}
 	for _, name := range hot {
-		args = append(args, "-gcflags=./core/"+name+"=")
+		args = append(args, "-gcflags=./"+name+"=")
 	}
 	if *names {
 		return args

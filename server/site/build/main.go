@@ -134,7 +134,7 @@ func script() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return join(filepath.Join(strings.TrimSpace(string(root)), "lib/wasm/wasm_exec.js"), "wasm/browser.js", "wasm/loader.js")
+	return join(filepath.Join(strings.TrimSpace(string(root)), "lib/wasm/wasm_exec.js"), "ui/dom/morph.js", "wasm/browser.js", "wasm/loader.js")
 }
 
 // style is the page's own style sheet, followed by those of its components.
