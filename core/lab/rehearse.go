@@ -12,6 +12,7 @@ import (
 func (w *World) Rehearse(script *scenario.Script, pause func()) (scenario.Run, *scenario.Script, error) {
 	r := &rehearsal{Clock: w.Clock, world: w, run: script.Run, pause: pause}
 	w.Clock = r
+	defer func() { w.Clock = r.Clock }()
 	whole := *script
 	if n := len(whole.Inputs); n > 0 && whole.Inputs[n-1].At > whole.Playhead {
 		whole.Playhead = 0 // the last input is still answered

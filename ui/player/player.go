@@ -34,6 +34,8 @@ type Player struct {
 	// take is being played. furthest has got furthest in the script, and is often the same.
 	take, furthest *take
 	takes          int
+	// rehearsed has ended, and its take may be the next.
+	rehearsed *Rehearsal
 
 	playing bool
 	// target is the instant that the take is hurrying to, or zero.

@@ -1,11 +1,8 @@
 package player
 
 import (
-	"fmt"
-
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/scenario"
-	"github.com/slotlab/slotlab/core/trace"
 )
 
 // Replayable is an Engine whose runs can be played again, as the virtual world's can. Links and saves
@@ -59,37 +56,3 @@ func (p *Player) Finish(terminal string) {
 	p.Hurry()
 	p.playing, p.awaited = false, terminal
 }
-
-// Rehearsal plays a script out of sight, to give its inputs their times.
-type Rehearsal struct {
-	// Run, Transcript and Err are set at the end.
-	Run        scenario.Run
-	Transcript *scenario.Script
-	Err        error
-
-	shift shift
-	play  func()
-}
-
-// Rehearse prepares a rehearsal on a Replayable engine.
-func (p *Player) Rehearse(script *scenario.Script) *Rehearsal {
-	r := &Rehearsal{shift: shift{wall: p.wall}}
-	r.play = func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				r.Err = fmt.Errorf("%v", cause)
-			}
-		}()
-		world := p.start(script.Seed, func(*trace.Event) {}).(Replayable)
-		defer world.Close()
-		world.WatchWork(r.shift.spend)
-		r.Run, r.Transcript, r.Err = world.Rehearse(script, r.shift.rest)
-	}
-	return r
-}
-
-// Advance does one frame's work, and reports whether the rehearsal has ended.
-func (r *Rehearsal) Advance() (ended bool) { return r.shift.work(seekSlice, r.play) }
-
-// Stop drops a rehearsal before its end.
-func (r *Rehearsal) Stop() { r.shift.drop() }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"time"
 
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/trace"
@@ -36,10 +35,11 @@ type take struct {
 	stop  func() bool
 }
 
-func newTake(start Start, seed uint64, number int, lens Lens, wall func() time.Time) *take {
-	t := &take{number: number, lens: cmp.Or[Lens](lens, clearLens{}), shift: shift{wall: wall}}
+func (p *Player) newTake(seed uint64, lens Lens) *take {
+	p.takes++
+	t := &take{number: p.takes, lens: cmp.Or[Lens](lens, clearLens{}), shift: shift{wall: p.wall}}
 	t.lens.Reset()
-	t.engine = start(seed, t.record)
+	t.engine = p.start(seed, t.record)
 	if world, ok := t.engine.(Replayable); ok {
 		world.WatchWork(t.shift.spend)
 	}

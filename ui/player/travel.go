@@ -134,7 +134,7 @@ func (p *Player) leave() {
 func (p *Player) enter(b branch) {
 	p.script = b.script
 	p.script.Inputs = slices.Clone(b.script.Inputs)
-	p.restart()
+	p.switchTo(p.rehearsed.handOver(p.script))
 	p.furthest, p.queue, p.later = p.take, nil, nil
 	p.Seek(b.end)
 }
@@ -146,10 +146,14 @@ func (p *Player) fork() {
 	p.furthest, p.later = p.take, nil
 }
 
-func (p *Player) restart() {
+func (p *Player) restart() { p.switchTo(nil) }
+
+// switchTo ends the take, and goes on in another or else in a new one.
+func (p *Player) switchTo(next *take) {
 	if p.take != nil {
 		p.guard(p.take.close)
 	}
-	p.takes++
-	p.take, p.failure = newTake(p.start, p.script.Seed, p.takes, p.Lens, p.wall), ""
+	if p.take, p.failure = next, ""; next == nil {
+		p.take = p.newTake(p.script.Seed, p.Lens)
+	}
 }

@@ -83,10 +83,11 @@ func (d *draft) rehearse(p *player.Player) {
 		if d.mistake = err; err != nil {
 			return
 		}
-		d.rehearsal = p.Rehearse(script)
+		d.rehearsal = p.Rehearse(script, nil)
 	}
 	if r := d.rehearsal; r.Advance() {
-		if d.rehearsal, d.mistake = nil, r.Err; r.Err == nil {
+		d.stop()
+		if d.mistake = r.Err; r.Err == nil {
 			r.Run.Title = d.run.Title
 			d.run, d.transcript, d.proven = r.Run, r.Transcript, true
 		}

@@ -29,7 +29,8 @@ type lens struct {
 	// secret hides all that came before the step, and not just the terminal of the setup.
 	// veiled goes on hiding all but the terminals.
 	secret, veiled bool
-	begin          clock.Time
+	// The step begins with the last of setupLines, of which seen have been entered.
+	setupLines, seen int
 
 	begun bool
 	// hidden lists the events that the page was not given. A drill has too many, and notes only the last.
@@ -42,7 +43,7 @@ type lens struct {
 }
 
 func (l *lens) Reset() {
-	*l = lens{secret: l.secret, veiled: l.veiled, begin: l.begin, thinAt: thinAbove}
+	*l = lens{secret: l.secret, veiled: l.veiled, setupLines: l.setupLines, thinAt: thinAbove}
 }
 
 // Admit also ends a chain of causes where it would lead to a hidden event.
@@ -63,12 +64,15 @@ func (l *lens) Admit(e *trace.Event) bool {
 func (l *lens) watch(e *trace.Event) bool {
 	setup := e.Actor == lesson.SetupTerminal || e.Peer == lesson.SetupTerminal
 	printed := e.Kind == trace.Input || e.Kind == trace.Interrupt || e.Kind == trace.Output
+	if setup && e.Kind == trace.Input {
+		l.seen++
+	}
 	switch {
 	case l.begun:
 		if l.gather(e); l.veiled {
 			return printed && !setup
 		}
-	case setup && e.Kind == trace.Input && e.At >= l.begin:
+	case l.seen == l.setupLines:
 		l.begun, l.stirred = true, true
 	case l.secret:
 		return false

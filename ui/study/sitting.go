@@ -32,8 +32,9 @@ type Sitting struct {
 	step      lesson.Step
 	seed      uint64
 	rehearsal *player.Rehearsal
-	// opening counts the inputs before the learner's.
+	// opening counts the inputs before the learner's, the last of which is at begin.
 	opening int
+	begin   clock.Time
 	// replayed is the work that is played instead of waiting for a learner.
 	replayed *Work
 	lens     lens
@@ -45,8 +46,14 @@ type Sitting struct {
 func Open(p *player.Player, l *lesson.Lesson, step int, seed uint64, drill bool) *Sitting {
 	run := l.Opening(step, seed)
 	p.Pause()
-	return &Sitting{player: p, step: l.Steps[step], seed: seed, lens: lens{secret: drill}, typist: typist{player: p},
-		rehearsal: p.Rehearse(&scenario.Script{Run: run, Steps: make([]scenario.Step, len(run.Inputs))})}
+	s := &Sitting{player: p, step: l.Steps[step], seed: seed, lens: lens{secret: drill}, typist: typist{player: p}}
+	for _, in := range run.Inputs {
+		if in.Terminal == lesson.SetupTerminal && !in.Interrupt {
+			s.lens.setupLines++
+		}
+	}
+	s.rehearsal = p.Rehearse(&scenario.Script{Run: run, Steps: make([]scenario.Step, len(run.Inputs))}, &s.lens)
+	return s
 }
 
 // Replay opens a step and plays a learner's work to its end. The opening is the lesson's, so a link
@@ -61,6 +68,7 @@ func Replay(p *player.Player, l *lesson.Lesson, w Work) *Sitting {
 func (s *Sitting) Close() {
 	if s.rehearsal != nil {
 		s.rehearsal.Stop()
+		s.lens.Reset()
 	}
 	s.rehearsal, s.typist.blocks = nil, nil
 }
@@ -69,7 +77,7 @@ func (s *Sitting) Close() {
 func (s *Sitting) Opening() bool { return s.rehearsal != nil || !s.Begun() && s.player.Seeking() }
 
 // Begun reports whether the playhead is within the step.
-func (s *Sitting) Begun() bool { return s.lens.begun }
+func (s *Sitting) Begun() bool { return s.rehearsal == nil && s.lens.begun }
 
 // Solved reports whether there are goals, and all of them hold.
 func (s *Sitting) Solved() bool {
@@ -86,7 +94,7 @@ func (s *Sitting) Veil(on bool) { s.lens.veiled = on }
 
 // Rewind plays the step from its beginning.
 func (s *Sitting) Rewind() {
-	s.player.Seek(s.lens.begin)
+	s.player.Seek(s.begin)
 	s.player.Play()
 }
 
@@ -109,21 +117,22 @@ func (s *Sitting) Advance() (terminal string) {
 
 func (s *Sitting) load() {
 	run := s.rehearsal.Run
+	defer s.rehearsal.Stop()
 	if s.Err, s.rehearsal = s.rehearsal.Err, nil; s.Err != nil {
 		return
 	}
-	s.opening, s.lens.begin = len(run.Inputs), run.Inputs[len(run.Inputs)-1].At
+	s.opening, s.begin = len(run.Inputs), run.Inputs[len(run.Inputs)-1].At
 	s.player.Lens = &s.lens
 	s.player.Forget()
 	if s.replayed != nil {
-		s.player.Replace(scenario.Run{Seed: s.seed, Inputs: append(run.Inputs, shift(s.replayed.Inputs, s.lens.begin-clock.Start)...)}, s.end())
+		s.player.Replace(scenario.Run{Seed: s.seed, Inputs: append(run.Inputs, shift(s.replayed.Inputs, s.begin-clock.Start)...)}, s.end())
 		return
 	}
 	s.player.Replace(scenario.Run{Seed: s.seed, Inputs: run.Inputs}, run.Playhead)
 	s.player.Play()
 }
 
-func (s *Sitting) end() clock.Time { return s.lens.begin.Add(s.replayed.Took) }
+func (s *Sitting) end() clock.Time { return s.begin.Add(s.replayed.Took) }
 
 func (s *Sitting) judge() {
 	now := s.player.Now()
@@ -154,7 +163,7 @@ func (s *Sitting) inputs() []scenario.Input {
 // Work returns what the learner has done so far.
 func (s *Sitting) Work(lessonID string, help Help) Work {
 	return Work{Lesson: lessonID, Step: s.step.ID, Seed: s.seed, Help: help,
-		Inputs: shift(s.inputs(), clock.Start-s.lens.begin), Took: s.player.Now().Sub(s.lens.begin)}
+		Inputs: shift(s.inputs(), clock.Start-s.begin), Took: s.player.Now().Sub(s.begin)}
 }
 
 func shift(inputs []scenario.Input, by clock.Time) []scenario.Input {

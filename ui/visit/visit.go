@@ -159,7 +159,7 @@ func (v *visit) open(script *scenario.Script) {
 		return
 	}
 	v.Player.Pause()
-	v.rehearsal, v.stated = v.Player.Rehearse(script), script.Digest
+	v.rehearsal, v.stated = v.Player.Rehearse(script, nil), script.Digest
 	v.enter(working)
 }
 
@@ -208,6 +208,7 @@ func (v *visit) rehearse() {
 		}
 		r.Run.Digest = v.stated
 		v.load(r.Run)
+		r.Stop()
 	}
 }
 
