@@ -1,7 +1,10 @@
 // Package command describes commands as rows of a table, and holds what their handlers share.
 package command
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Command is one row. Routing, COMMAND, help, hints and the manual all read it.
 type Command struct {
@@ -103,12 +106,13 @@ const (
 )
 
 // InGroup gives these rows their group, unless they have one, and returns them.
-func InGroup(group Group, rows ...*Command) []*Command {
+func InGroup(group Group, lists ...[]*Command) []*Command {
+	rows := slices.Concat(lists...)
 	for _, row := range rows {
 		if row.Group == "" {
 			row.Group = group
 		}
-		InGroup(row.Group, row.Subcommands...)
+		InGroup(row.Group, row.Subcommands)
 	}
 	return rows
 }

@@ -12,7 +12,7 @@ func words(line string) [][]byte { return bytes.Fields([]byte(line)) }
 func TestFind(t *testing.T) {
 	table := NewTable(Lacking("streams", "xadd get"), []*Command{
 		{Name: "get", Arity: 2},
-		WithHelp(&Command{Name: "object", Arity: -2, Subcommands: []*Command{{Name: "object|freq", Arity: 3}}}),
+		{Name: "object", Arity: -2, Subcommands: []*Command{{Name: "object|freq", Arity: 3}}},
 	})
 	for line, want := range map[string]Error{
 		"GeT k":         "",

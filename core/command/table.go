@@ -11,7 +11,8 @@ type Table struct {
 	rows, missing []*Command
 }
 
-// NewTable joins lists of rows and numbers them. A Missing row gives way to a real one of its name.
+// NewTable joins lists of rows and numbers them. It adds HELP to subcommands that lack one.
+// A Missing row gives way to a real one of its name.
 func NewTable(lists ...[]*Command) *Table {
 	t := &Table{byName: map[string]*Command{}}
 	rows := slices.Concat(lists...)
@@ -36,6 +37,9 @@ func (t *Table) add(row *Command) bool {
 	t.byName[row.Name] = row
 	if row.Is(Missing) {
 		t.missing = append(t.missing, row)
+	}
+	if row.Subcommands != nil && !slices.ContainsFunc(row.Subcommands, func(sub *Command) bool { return sub.Name == row.Name+"|help" }) {
+		WithHelp(row)
 	}
 	for _, sub := range row.Subcommands {
 		t.add(sub)

@@ -9,14 +9,14 @@ import (
 const clusterChange = command.Admin | command.Stale | command.NoAsyncLoading
 
 // clusterCommands are CLUSTER, ASKING, READONLY and READWRITE.
-var clusterCommands = command.InGroup(command.Cluster,
-	&command.Command{Name: "asking", Arity: 1, Flags: command.Fast, Run: clustered((*client).setAsking),
+var clusterCommands = []*command.Command{
+	{Name: "asking", Arity: 1, Flags: command.Fast, Run: clustered((*client).setAsking),
 		Summary: "Lets the next command use a slot that this node is still importing."},
-	&command.Command{Name: "readonly", Arity: 1, Flags: anyTime | command.Fast, Run: clustered((*client).setReadOnly),
+	{Name: "readonly", Arity: 1, Flags: anyTime | command.Fast, Run: clustered((*client).setReadOnly),
 		Summary: "Lets this connection read from a replica, at the risk of stale data."},
-	&command.Command{Name: "readwrite", Arity: 1, Flags: anyTime | command.Fast, Run: clustered((*client).setReadOnly),
+	{Name: "readwrite", Arity: 1, Flags: anyTime | command.Fast, Run: clustered((*client).setReadOnly),
 		Summary: "Undoes READONLY: a replica redirects reads again."},
-	&command.Command{Name: "cluster", Arity: -2, Summary: "Shows and changes this node's picture of the cluster.", Subcommands: []*command.Command{
+	{Name: "cluster", Arity: -2, Summary: "Shows and changes this node's picture of the cluster.", Subcommands: []*command.Command{
 		clusterRow("addslots", -3, clusterChange, (*client).clusterAddSlots, "slot [slot ...]", "Claims slots that have no owner."),
 		clusterRow("addslotsrange", -4, clusterChange, (*client).clusterAddSlots, "start-slot end-slot [start-slot end-slot ...]", "Claims ranges of slots that have no owner."),
 		clusterRow("bumpepoch", 2, clusterChange, (*client).clusterBumpEpoch, "", "Takes the highest configEpoch, without a vote."),
@@ -49,7 +49,7 @@ var clusterCommands = command.InGroup(command.Cluster,
 		{Name: "cluster|migration", Arity: -4, Flags: command.Missing, Summary: "atomic slot migration"},
 		{Name: "cluster|syncslots", Arity: -3, Flags: command.Missing, Summary: "atomic slot migration"},
 	}},
-)
+}
 
 // clusterDebugCommands are subcommands of DEBUG.
 var clusterDebugCommands = []*command.Command{

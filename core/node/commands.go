@@ -18,9 +18,14 @@ const (
 )
 
 var commands = command.NewTable(
-	data.Commands, lua.Commands, introspect.Commands,
-	connectionCommands, clientCommands, serverCommands, transactionCommands, pubsubCommands,
-	clusterCommands, replicationCommands, persistenceCommands, migrateCommands,
+	data.Commands,
+	command.InGroup(command.Generic, migrateCommands),
+	command.InGroup(command.Connection, connectionCommands, clientCommands),
+	command.InGroup(command.Server, serverCommands, replicationCommands, persistenceCommands, introspect.Commands),
+	command.InGroup(command.Transactions, transactionCommands),
+	command.InGroup(command.Scripting, lua.Commands),
+	command.InGroup(command.Messaging, pubsubCommands),
+	command.InGroup(command.Cluster, clusterCommands),
 )
 
 // Commands returns every command that a node knows.
@@ -59,11 +64,6 @@ func (c *client) flagsOf(row *command.Command, args [][]byte) command.Flag {
 // serve makes a row's Run from a handler that needs its client.
 func serve(handler func(*client, *command.Call)) func(*command.Call) {
 	return func(call *command.Call) { handler(call.Node.(*client), call) }
-}
-
-// container makes the row of a command that is only a name for its subcommands.
-func container(name, summary string, subcommands ...*command.Command) *command.Command {
-	return command.WithHelp(&command.Command{Name: name, Arity: -2, Summary: summary, Subcommands: subcommands})
 }
 
 // acknowledge replies OK unless the call has failed, and reports whether it did.

@@ -10,22 +10,22 @@ import (
 
 const handshakeFlags = controlFlags | command.NoAuth
 
-var connectionCommands = command.InGroup(command.Connection,
-	&command.Command{Name: "ping", Arity: -1, Flags: command.Fast, Run: serve((*client).ping),
+var connectionCommands = []*command.Command{
+	{Name: "ping", Arity: -1, Flags: command.Fast, Run: serve((*client).ping),
 		Syntax: "[message]", Summary: "Answers PONG, or the message."},
-	&command.Command{Name: "echo", Arity: 2, Flags: anyTime | command.Fast, Run: func(call *command.Call) { call.Reply.Bulk(call.Args[1]) },
+	{Name: "echo", Arity: 2, Flags: anyTime | command.Fast, Run: func(call *command.Call) { call.Reply.Bulk(call.Args[1]) },
 		Syntax: "message", Summary: "Answers with the message."},
-	&command.Command{Name: "auth", Arity: -2, Flags: handshakeFlags, Run: serve((*client).auth),
+	{Name: "auth", Arity: -2, Flags: handshakeFlags, Run: serve((*client).auth),
 		Syntax: "[username] password", Summary: "Logs in. The only user is default."},
-	&command.Command{Name: "hello", Arity: -1, Flags: handshakeFlags, Run: serve((*client).hello),
+	{Name: "hello", Arity: -1, Flags: handshakeFlags, Run: serve((*client).hello),
 		Syntax: "[protover [AUTH username password] [SETNAME clientname]]", Summary: "Chooses RESP2 or RESP3, and describes the server."},
-	&command.Command{Name: "select", Arity: 2, Flags: anyTime | command.Fast, Run: selectDatabase,
+	{Name: "select", Arity: 2, Flags: anyTime | command.Fast, Run: selectDatabase,
 		Syntax: "index", Summary: "Chooses a database. There is only number 0."},
-	&command.Command{Name: "reset", Arity: 1, Flags: handshakeFlags, Run: serve((*client).reset),
+	{Name: "reset", Arity: 1, Flags: handshakeFlags, Run: serve((*client).reset),
 		Summary: "Makes the connection as it was when it opened."},
-	&command.Command{Name: "quit", Arity: -1, Flags: handshakeFlags, Run: serve((*client).quit),
+	{Name: "quit", Arity: -1, Flags: handshakeFlags, Run: serve((*client).quit),
 		Summary: "Closes the connection."},
-)
+}
 
 func (c *client) ping(call *command.Call) {
 	switch {

@@ -42,7 +42,7 @@ type migrateTarget struct {
 // migrateCommands holds MIGRATE, whose handler runs with the node frozen: see freezes. That is what
 // keeps a write from landing between a key's copy and its deletion.
 var migrateCommands = []*command.Command{{
-	Name: "migrate", Arity: -6, Flags: command.Write, Group: command.Generic,
+	Name: "migrate", Arity: -6, Flags: command.Write,
 	Keys:    command.Keys{First: 3, Last: 3, Step: 1, Find: migrateKeys},
 	Syntax:  `host port <key|""> destination-db timeout [COPY] [REPLACE] [AUTH password|AUTH2 username password] [KEYS key [key ...]]`,
 	Summary: "Moves keys to another node. This one does nothing else until that has them.",

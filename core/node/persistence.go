@@ -15,16 +15,16 @@ type persistenceState struct {
 	files *persist.Files
 }
 
-var persistenceCommands = command.InGroup(command.Server,
-	&command.Command{Name: "save", Arity: 1, Flags: administrative | command.NoMulti,
+var persistenceCommands = []*command.Command{
+	{Name: "save", Arity: 1, Flags: administrative | command.NoMulti,
 		Summary: "Writes a snapshot to disk, and serves nobody meanwhile.", Run: serve((*client).save)},
-	&command.Command{Name: "bgsave", Arity: -1, Flags: administrative, Syntax: "[SCHEDULE]",
+	{Name: "bgsave", Arity: -1, Flags: administrative, Syntax: "[SCHEDULE]",
 		Summary: "Writes a snapshot to disk in the background.", Run: serve((*client).backgroundSave)},
-	&command.Command{Name: "bgrewriteaof", Arity: 1, Flags: administrative,
+	{Name: "bgrewriteaof", Arity: 1, Flags: administrative,
 		Summary: "Replaces the append-only file with a shorter one, in the background.", Run: serve((*client).backgroundRewrite)},
-	&command.Command{Name: "lastsave", Arity: 1, Flags: anyTime | command.Fast, Summary: "Returns the Unix time of the last snapshot.",
+	{Name: "lastsave", Arity: 1, Flags: anyTime | command.Fast, Summary: "Returns the Unix time of the last snapshot.",
 		Run: serve(func(c *client, call *command.Call) { call.Reply.Int(c.n.files.LastSave().Unix()) })},
-)
+}
 
 var persistenceDebugCommands = []*command.Command{
 	{Name: "debug|reload", Arity: 2, Flags: adminFlags, Summary: "Saves a snapshot and loads it again.", Run: serve((*client).reload)},

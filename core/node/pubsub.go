@@ -14,36 +14,36 @@ const (
 	publishFlags     = pubsubFlags | command.Fast | command.MayReplicate
 )
 
-var pubsubCommands = command.InGroup(command.Messaging,
-	&command.Command{Name: "publish", Arity: 3, Flags: publishFlags, Run: publish(false),
+var pubsubCommands = []*command.Command{
+	{Name: "publish", Arity: 3, Flags: publishFlags, Run: publish(false),
 		Syntax: "channel message", Summary: "Sends a message to a channel's subscribers on every node, and counts those on this one."},
-	&command.Command{Name: "spublish", Arity: 3, Flags: publishFlags, Keys: command.OneKey, Run: publish(true),
+	{Name: "spublish", Arity: 3, Flags: publishFlags, Keys: command.OneKey, Run: publish(true),
 		Syntax: "shardchannel message", Summary: "Sends a message within the shard that owns the channel's slot."},
-	&command.Command{Name: "subscribe", Arity: -2, Flags: subscribeFlags, Run: subscribe(pubsub.Channel),
+	{Name: "subscribe", Arity: -2, Flags: subscribeFlags, Run: subscribe(pubsub.Channel),
 		Syntax: "channel [channel ...]", Summary: "Listens to channels."},
-	&command.Command{Name: "psubscribe", Arity: -2, Flags: subscribeFlags, Run: subscribe(pubsub.Pattern),
+	{Name: "psubscribe", Arity: -2, Flags: subscribeFlags, Run: subscribe(pubsub.Pattern),
 		Syntax: "pattern [pattern ...]", Summary: "Listens to every channel that matches a pattern."},
-	&command.Command{Name: "ssubscribe", Arity: -2, Flags: subscribeFlags, Keys: command.AllKeys, Run: subscribe(pubsub.Shard),
+	{Name: "ssubscribe", Arity: -2, Flags: subscribeFlags, Keys: command.AllKeys, Run: subscribe(pubsub.Shard),
 		Syntax: "shardchannel [shardchannel ...]", Summary: "Listens to shard channels of one slot."},
-	&command.Command{Name: "unsubscribe", Arity: -1, Flags: unsubscribeFlags, Run: unsubscribe(pubsub.Channel),
+	{Name: "unsubscribe", Arity: -1, Flags: unsubscribeFlags, Run: unsubscribe(pubsub.Channel),
 		Syntax: "[channel [channel ...]]", Summary: "Stops listening to these channels, or to all."},
-	&command.Command{Name: "punsubscribe", Arity: -1, Flags: unsubscribeFlags, Run: unsubscribe(pubsub.Pattern),
+	{Name: "punsubscribe", Arity: -1, Flags: unsubscribeFlags, Run: unsubscribe(pubsub.Pattern),
 		Syntax: "[pattern [pattern ...]]", Summary: "Stops listening to these patterns, or to all."},
-	&command.Command{Name: "sunsubscribe", Arity: -1, Flags: unsubscribeFlags, Keys: command.AllKeys, Run: unsubscribe(pubsub.Shard),
+	{Name: "sunsubscribe", Arity: -1, Flags: unsubscribeFlags, Keys: command.AllKeys, Run: unsubscribe(pubsub.Shard),
 		Syntax: "[shardchannel [shardchannel ...]]", Summary: "Stops listening to these shard channels, or to all."},
-	container("pubsub", "Tells what this node's clients listen to.",
-		&command.Command{Name: "pubsub|channels", Arity: -2, Flags: pubsubFlags, Run: listChannels(pubsub.Channel),
+	{Name: "pubsub", Arity: -2, Summary: "Tells what this node's clients listen to.", Subcommands: []*command.Command{
+		{Name: "pubsub|channels", Arity: -2, Flags: pubsubFlags, Run: listChannels(pubsub.Channel),
 			Syntax: "[pattern]", Summary: "Lists the channels that have subscribers here."},
-		&command.Command{Name: "pubsub|shardchannels", Arity: -2, Flags: pubsubFlags, Run: listChannels(pubsub.Shard),
+		{Name: "pubsub|shardchannels", Arity: -2, Flags: pubsubFlags, Run: listChannels(pubsub.Shard),
 			Syntax: "[pattern]", Summary: "Lists the shard channels that have subscribers here."},
-		&command.Command{Name: "pubsub|numsub", Arity: -2, Flags: pubsubFlags, Run: countListeners(pubsub.Channel),
+		{Name: "pubsub|numsub", Arity: -2, Flags: pubsubFlags, Run: countListeners(pubsub.Channel),
 			Syntax: "[channel [channel ...]]", Summary: "Counts each channel's subscribers here."},
-		&command.Command{Name: "pubsub|shardnumsub", Arity: -2, Flags: pubsubFlags, Run: countListeners(pubsub.Shard),
+		{Name: "pubsub|shardnumsub", Arity: -2, Flags: pubsubFlags, Run: countListeners(pubsub.Shard),
 			Syntax: "[shardchannel [shardchannel ...]]", Summary: "Counts each shard channel's subscribers here."},
-		&command.Command{Name: "pubsub|numpat", Arity: 2, Flags: pubsubFlags, Run: serve((*client).countPatterns),
+		{Name: "pubsub|numpat", Arity: 2, Flags: pubsubFlags, Run: serve((*client).countPatterns),
 			Summary: "Counts the patterns that have subscribers here."},
-	),
-)
+	}},
+}
 
 func publish(sharded bool) func(*command.Call) {
 	return serve(func(c *client, call *command.Call) {

@@ -14,27 +14,27 @@ import (
 // administrative are the flags of a command that acts on the whole node.
 const administrative = command.Admin | command.NoScript | command.NoAsyncLoading
 
-var replicationCommands = command.InGroup(command.Server,
-	&command.Command{Name: "psync", Arity: -3, Flags: administrative | command.NoMulti, Syntax: "replicationid offset",
+var replicationCommands = []*command.Command{
+	{Name: "psync", Arity: -3, Flags: administrative | command.NoMulti, Syntax: "replicationid offset",
 		Summary: "Asks for the stream of writes from an offset on, or else for a snapshot. Replicas send it.", Run: serve((*client).psync)},
-	&command.Command{Name: "sync", Arity: 1, Flags: administrative | command.NoMulti,
+	{Name: "sync", Arity: 1, Flags: administrative | command.NoMulti,
 		Summary: "Asks for a snapshot and then the stream of writes.", Run: serve((*client).psync)},
-	&command.Command{Name: "replconf", Arity: -1, Flags: adminFlags | command.AllowBusy,
+	{Name: "replconf", Arity: -1, Flags: adminFlags | command.AllowBusy,
 		Summary: "Tells a master about its replica: port, abilities, offset.", Run: serve((*client).replconf)},
-	&command.Command{Name: "replicaof", Arity: 3, Flags: administrative | command.Stale, Syntax: "<host port|NO ONE>",
+	{Name: "replicaof", Arity: 3, Flags: administrative | command.Stale, Syntax: "<host port|NO ONE>",
 		Summary: "Makes a standalone node a replica, or a master again.", Run: serve((*client).replicaOf)},
-	&command.Command{Name: "slaveof", Arity: 3, Flags: administrative | command.Stale, Syntax: "<host port|NO ONE>",
+	{Name: "slaveof", Arity: 3, Flags: administrative | command.Stale, Syntax: "<host port|NO ONE>",
 		Summary: "The old name of REPLICAOF.", Run: serve((*client).replicaOf)},
-	&command.Command{Name: "role", Arity: 1, Flags: command.NoScript | anyTime | command.Fast,
+	{Name: "role", Arity: 1, Flags: command.NoScript | anyTime | command.Fast,
 		Summary: "Says whether the node is a master or a replica, and how far replication has come.",
 		Run:     serve(func(c *client, call *command.Call) { c.n.repl.Role(call.Reply) })},
-	&command.Command{Name: "trimslots", Arity: -5, Flags: command.Write, Syntax: "RANGES numranges startslot endslot [startslot endslot ...]",
+	{Name: "trimslots", Arity: -5, Flags: command.Write, Syntax: "RANGES numranges startslot endslot [startslot endslot ...]",
 		Summary: "Deletes the keys of slots that have moved away. A master sends it to its replicas.", Run: serve((*client).trimSlots)},
-	&command.Command{Name: "wait", Arity: 3, Flags: command.Blocking, Group: command.Generic, Syntax: "numreplicas timeout",
+	{Name: "wait", Arity: 3, Flags: command.Blocking, Group: command.Generic, Syntax: "numreplicas timeout",
 		Summary: "Waits until replicas have acknowledged this connection's writes.", Run: serve((*client).wait)},
-	&command.Command{Name: "waitaof", Arity: 4, Flags: command.Blocking, Group: command.Generic, Syntax: "numlocal numreplicas timeout",
+	{Name: "waitaof", Arity: 4, Flags: command.Blocking, Group: command.Generic, Syntax: "numlocal numreplicas timeout",
 		Summary: "Waits until this connection's writes are fsynced, here and on replicas.", Run: serve((*client).waitAOF)},
-)
+}
 
 var replicationDebugCommands = []*command.Command{
 	{Name: "debug|change-repl-id", Arity: 2, Flags: adminFlags,

@@ -8,46 +8,52 @@ import (
 	"github.com/slotlab/slotlab/core/node/stats"
 )
 
-var serverCommands = command.InGroup(command.Server,
-	&command.Command{Name: "info", Arity: -1, Flags: anyTime, Run: serve((*client).info),
+const allocatorReports = "the allocator's reports"
+
+var serverCommands = []*command.Command{
+	{Name: "info", Arity: -1, Flags: anyTime, Run: serve((*client).info),
 		Syntax: "[section [section ...]]", Summary: "Reports the node's state and counters."},
-	&command.Command{Name: "time", Arity: 1, Flags: anyTime | command.Fast, Run: serverTime,
+	{Name: "time", Arity: 1, Flags: anyTime | command.Fast, Run: serverTime,
 		Summary: "Returns the node's clock, in seconds and microseconds."},
-	&command.Command{Name: "monitor", Arity: 1, Flags: adminFlags, Run: serve((*client).startMonitor),
+	{Name: "monitor", Arity: 1, Flags: adminFlags, Run: serve((*client).startMonitor),
 		Summary: "Shows every command that this node runs from now on."},
-	&command.Command{Name: "flushall", Arity: -1, Flags: command.Write, Run: serve((*client).flushAll),
+	{Name: "flushall", Arity: -1, Flags: command.Write, Run: serve((*client).flushAll),
 		Syntax: "[ASYNC|SYNC]", Summary: "Deletes every key of this node, and of no other shard."},
-	&command.Command{Name: "flushdb", Arity: -1, Flags: command.Write, Run: serve((*client).flushDB),
+	{Name: "flushdb", Arity: -1, Flags: command.Write, Run: serve((*client).flushDB),
 		Syntax: "[ASYNC|SYNC]", Summary: "Deletes every key of this node, and leaves its snapshot alone."},
-	&command.Command{Name: "swapdb", Arity: 3, Flags: command.Write | command.Fast, Run: swapDatabases,
+	{Name: "swapdb", Arity: 3, Flags: command.Write | command.Fast, Run: swapDatabases,
 		Syntax: "index1 index2", Summary: "Swaps two databases. There is only number 0."},
-	&command.Command{Name: "shutdown", Arity: -1, Flags: adminFlags | command.NoMulti | command.AllowBusy, Run: serve((*client).shutdown),
+	{Name: "shutdown", Arity: -1, Flags: adminFlags | command.NoMulti | command.AllowBusy, Run: serve((*client).shutdown),
 		Syntax: "[NOSAVE|SAVE] [NOW] [FORCE] [ABORT]", Summary: "Lets the replicas catch up, saves, and exits."},
-	&command.Command{Name: "debug", Arity: -2, Flags: adminFlags, Run: debug,
+	{Name: "debug", Arity: -2, Flags: adminFlags, Run: debug,
 		Syntax: "subcommand [arg [arg ...]]", Summary: "Tools for tests, if enable-debug-command allows them. See DEBUG HELP."},
-	container("config", "Reads and changes the node's settings.",
-		&command.Command{Name: "config|get", Arity: -3, Flags: adminFlags, Run: serve((*client).configGet),
+	{Name: "config", Arity: -2, Summary: "Reads and changes the node's settings.", Subcommands: []*command.Command{
+		{Name: "config|get", Arity: -3, Flags: adminFlags, Run: serve((*client).configGet),
 			Syntax: "parameter [parameter ...]", Summary: "Returns the settings whose names match."},
-		&command.Command{Name: "config|set", Arity: -4, Flags: adminFlags, Run: serve((*client).configSet),
+		{Name: "config|set", Arity: -4, Flags: adminFlags, Run: serve((*client).configSet),
 			Syntax: "parameter value [parameter value ...]", Summary: "Changes settings on this node alone."},
-		&command.Command{Name: "config|rewrite", Arity: 2, Flags: adminFlags, Run: serve((*client).configRewrite),
+		{Name: "config|rewrite", Arity: 2, Flags: adminFlags, Run: serve((*client).configRewrite),
 			Summary: "Writes the current settings into the node's redis.conf."},
-		&command.Command{Name: "config|resetstat", Arity: 2, Flags: adminFlags, Run: serve((*client).configResetStat),
+		{Name: "config|resetstat", Arity: 2, Flags: adminFlags, Run: serve((*client).configResetStat),
 			Summary: "Sets the counters of INFO to zero."},
-	),
-	container("memory", "Reports the use of memory.", append(command.Lacking("the allocator's reports", "memory|doctor memory|malloc-stats memory|purge memory|stats"),
-		&command.Command{Name: "memory|usage", Arity: -3, Flags: command.ReadOnly, Keys: command.Keys{First: 2, Last: 2, Step: 1}, Run: memoryUsage,
+	}},
+	{Name: "memory", Arity: -2, Summary: "Reports the use of memory.", Subcommands: []*command.Command{
+		{Name: "memory|doctor", Arity: -1, Flags: command.Missing, Summary: allocatorReports},
+		{Name: "memory|malloc-stats", Arity: -1, Flags: command.Missing, Summary: allocatorReports},
+		{Name: "memory|purge", Arity: -1, Flags: command.Missing, Summary: allocatorReports},
+		{Name: "memory|stats", Arity: -1, Flags: command.Missing, Summary: allocatorReports},
+		{Name: "memory|usage", Arity: -3, Flags: command.ReadOnly, Keys: command.Keys{First: 2, Last: 2, Step: 1}, Run: memoryUsage,
 			Syntax: "key [SAMPLES count]", Summary: "Estimates the bytes that a key and its value take."},
-	)...),
-	container("slowlog", "Shows the commands that held the node up.",
-		&command.Command{Name: "slowlog|get", Arity: -2, Flags: command.Admin | anyTime, Run: serve((*client).slowlogGet),
+	}},
+	{Name: "slowlog", Arity: -2, Summary: "Shows the commands that held the node up.", Subcommands: []*command.Command{
+		{Name: "slowlog|get", Arity: -2, Flags: command.Admin | anyTime, Run: serve((*client).slowlogGet),
 			Syntax: "[count]", Summary: "Returns the latest entries: ten, or all for -1."},
-		&command.Command{Name: "slowlog|len", Arity: 2, Flags: command.Admin | anyTime, Run: serve((*client).slowlogLen),
+		{Name: "slowlog|len", Arity: 2, Flags: command.Admin | anyTime, Run: serve((*client).slowlogLen),
 			Summary: "Counts the entries."},
-		&command.Command{Name: "slowlog|reset", Arity: 2, Flags: command.Admin | anyTime, Run: serve((*client).slowlogReset),
+		{Name: "slowlog|reset", Arity: 2, Flags: command.Admin | anyTime, Run: serve((*client).slowlogReset),
 			Summary: "Drops the entries."},
-	),
-)
+	}},
+}
 
 func serverTime(call *command.Call) {
 	now := call.Now()

@@ -9,18 +9,18 @@ import (
 
 const controlFlags = command.NoScript | anyTime | command.Fast | command.AllowBusy
 
-var transactionCommands = command.InGroup(command.Transactions,
-	&command.Command{Name: "multi", Arity: 1, Flags: controlFlags, Run: serve((*client).multi),
+var transactionCommands = []*command.Command{
+	{Name: "multi", Arity: 1, Flags: controlFlags, Run: serve((*client).multi),
 		Summary: "Starts to queue commands for EXEC."},
-	&command.Command{Name: "exec", Arity: 1, Flags: command.NoScript | anyTime | command.SkipSlowlog, Run: serve((*client).exec),
+	{Name: "exec", Arity: 1, Flags: command.NoScript | anyTime | command.SkipSlowlog, Run: serve((*client).exec),
 		Summary: "Runs the queued commands with nothing in between. Their keys must share a slot."},
-	&command.Command{Name: "discard", Arity: 1, Flags: controlFlags, Run: serve((*client).discard),
+	{Name: "discard", Arity: 1, Flags: controlFlags, Run: serve((*client).discard),
 		Summary: "Drops the queued commands."},
-	&command.Command{Name: "watch", Arity: -2, Flags: controlFlags, Keys: command.AllKeys, Run: serve((*client).watch),
+	{Name: "watch", Arity: -2, Flags: controlFlags, Keys: command.AllKeys, Run: serve((*client).watch),
 		Syntax: "key [key ...]", Summary: "Cancels the next EXEC if one of these keys changes first."},
-	&command.Command{Name: "unwatch", Arity: 1, Flags: controlFlags, Run: serve((*client).unwatch),
+	{Name: "unwatch", Arity: 1, Flags: controlFlags, Run: serve((*client).unwatch),
 		Summary: "Stops watching all keys."},
-)
+}
 
 // transaction is what a client has sent since MULTI.
 type transaction struct {

@@ -6,6 +6,7 @@ package data
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/store"
@@ -13,12 +14,13 @@ import (
 
 // Commands are this package's rows, and Missing rows for the commands of Redis 8.8 that may be absent.
 var Commands = slices.Concat(
-	command.InGroup(command.String, stringCommands...),
-	command.InGroup(command.Generic, slices.Concat(keyCommands, expiryCommands, objectCommands, sortCommands)...),
-	command.InGroup(command.Hash, hashCommands...),
-	command.InGroup(command.List, listCommands...),
-	command.InGroup(command.Set, setCommands...),
-	command.InGroup(command.SortedSet, slices.Concat(zsetCommands, zrangeCommands, zcombineCommands)...),
+	group(command.String, stringCommands),
+	group(command.Generic, keyCommands, expiryCommands, objectCommands, sortCommands),
+	group(command.Server, serverCommands),
+	group(command.Hash, hashCommands),
+	group(command.List, listCommands),
+	group(command.Set, setCommands),
+	group(command.SortedSet, zsetCommands, zrangeCommands, zcombineCommands),
 	missingCommands,
 )
 
@@ -37,16 +39,35 @@ type handler = func(*call)
 
 // The places of keys.
 var (
-	oneKey        = command.OneKey
-	twoKeys       = command.TwoKeys
-	allKeys       = command.AllKeys
-	countedKeys   = command.Keys{Count: 1}
-	beforeTimeout = command.Keys{First: 1, Last: -2, Step: 1}
+	noKeys        = &command.Keys{}
+	oneKey        = &command.OneKey
+	twoKeys       = &command.TwoKeys
+	allKeys       = &command.AllKeys
+	countedKeys   = &command.Keys{Count: 1}
+	beforeTimeout = &command.Keys{First: 1, Last: -2, Step: 1}
 )
 
-// row makes the row of a command.
-func row(name string, arity int, flags command.Flag, keys command.Keys, run handler, syntax, summary string) *command.Command {
-	return &command.Command{Name: name, Arity: arity, Flags: flags, Keys: keys, Run: run, Syntax: syntax, Summary: summary}
+// row is a command in the short form that the compiler can lay out as data. Subcommands follow their parent.
+type row struct {
+	name            string
+	arity           int
+	flags           command.Flag
+	keys            *command.Keys
+	run             handler
+	syntax, summary string
+}
+
+func group(g command.Group, lists ...[]row) (commands []*command.Command) {
+	for _, r := range slices.Concat(lists...) {
+		siblings := &commands
+		if strings.Contains(r.name, "|") {
+			siblings = &commands[len(commands)-1].Subcommands
+		}
+		*siblings = append(*siblings, &command.Command{
+			Name: r.name, Arity: r.arity, Flags: r.flags, Keys: *r.keys, Group: g, Run: r.run, Syntax: r.syntax, Summary: r.summary,
+		})
+	}
+	return commands
 }
 
 // eventClasses gives the class of the keyspace events about each type.

@@ -7,16 +7,16 @@ import (
 	"github.com/slotlab/slotlab/core/store"
 )
 
-var expiryCommands = []*command.Command{
-	row("expire", -3, writes|fast, oneKey, expire(inSeconds), "key seconds [NX|XX|GT|LT]", "Makes a key expire after some seconds."),
-	row("expireat", -3, writes|fast, oneKey, expire(atSecond), "key unix-time-seconds [NX|XX|GT|LT]", "Makes a key expire at a Unix second."),
-	row("expiretime", 2, reads|fast, oneKey, ttl(atSecond), "key", "Gives the Unix second at which a key expires."),
-	row("persist", 2, writes|fast, oneKey, func(c *call) { c.Reply.Flag(persistKey(c, c.Args[1])) }, "key", "Stops a key from expiring."),
-	row("pexpire", -3, writes|fast, oneKey, expire(inMillis), "key milliseconds [NX|XX|GT|LT]", "Makes a key expire after some milliseconds."),
-	row("pexpireat", -3, writes|fast, oneKey, expire(atMilli), "key unix-time-milliseconds [NX|XX|GT|LT]", "Makes a key expire at a Unix millisecond."),
-	row("pexpiretime", 2, reads|fast, oneKey, ttl(atMilli), "key", "Gives the Unix millisecond at which a key expires."),
-	row("pttl", 2, reads|fast, oneKey, ttl(inMillis), "key", "Gives the milliseconds that a key has left."),
-	row("ttl", 2, reads|fast, oneKey, ttl(inSeconds), "key", "Gives the seconds that a key has left."),
+var expiryCommands = []row{
+	{"expire", -3, writes | fast, oneKey, expire(inSeconds), "key seconds [NX|XX|GT|LT]", "Makes a key expire after some seconds."},
+	{"expireat", -3, writes | fast, oneKey, expire(atSecond), "key unix-time-seconds [NX|XX|GT|LT]", "Makes a key expire at a Unix second."},
+	{"expiretime", 2, reads | fast, oneKey, ttl(atSecond), "key", "Gives the Unix second at which a key expires."},
+	{"persist", 2, writes | fast, oneKey, func(c *call) { c.Reply.Flag(persistKey(c, c.Args[1])) }, "key", "Stops a key from expiring."},
+	{"pexpire", -3, writes | fast, oneKey, expire(inMillis), "key milliseconds [NX|XX|GT|LT]", "Makes a key expire after some milliseconds."},
+	{"pexpireat", -3, writes | fast, oneKey, expire(atMilli), "key unix-time-milliseconds [NX|XX|GT|LT]", "Makes a key expire at a Unix millisecond."},
+	{"pexpiretime", 2, reads | fast, oneKey, ttl(atMilli), "key", "Gives the Unix millisecond at which a key expires."},
+	{"pttl", 2, reads | fast, oneKey, ttl(inMillis), "key", "Gives the milliseconds that a key has left."},
+	{"ttl", 2, reads | fast, oneKey, ttl(inSeconds), "key", "Gives the seconds that a key has left."},
 }
 
 // timeUnit is a way to name a moment.

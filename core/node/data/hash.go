@@ -7,26 +7,26 @@ import (
 	"github.com/slotlab/slotlab/core/store"
 )
 
-var hashCommands = []*command.Command{
-	row("hdel", -3, writes|fast, oneKey, removeMembers[store.Hash], "key field [field ...]", "Deletes fields of a hash."),
-	row("hexists", 3, reads|fast, oneKey, withField(func(c *call, _ string, ok bool) { c.Reply.Flag(ok) }), "key field", "Tells whether a hash has a field."),
-	row("hget", 3, reads|fast, oneKey, withField(replyField), "key field", "Reads a field of a hash."),
-	row("hgetall", 2, reads, oneKey, listHash(true, true), "key", "Reads all fields and values of a hash."),
-	row("hincrby", 4, grows|fast, oneKey, hincrBy, "key field increment", "Adds a number to a field that holds an integer."),
-	row("hincrbyfloat", 4, grows|fast, oneKey, hincrByFloat, "key field increment", "Adds to a field whose number may have a fraction."),
-	row("hkeys", 2, reads, oneKey, listHash(true, false), "key", "Lists the fields of a hash."),
-	row("hlen", 2, reads|fast, oneKey, length[store.Hash], "key", "Counts the fields of a hash."),
-	row("hmget", -3, reads|fast, oneKey, hmget, "key field [field ...]", "Reads several fields of a hash."),
-	row("hmset", -4, grows|fast, oneKey, hmset, "key field value [field value ...]", "The old form of HSET, which replies OK."),
-	row("hrandfield", -2, reads, oneKey, randomMembers("withvalues", func(c *call, h *store.Hash, i int) { c.Reply.String(hashValue(h, i)) }),
-		"key [count [WITHVALUES]]", "Picks fields of a hash at random."),
-	row("hscan", -3, reads, oneKey, scanMembers(hashValue), "key cursor [MATCH pattern] [COUNT count] [NOVALUES]", "Lists a hash, a few fields at a time."),
-	row("hset", -4, grows|fast, oneKey, func(c *call) { replyCount(c, hset(c)) }, "key field value [field value ...]", "Writes fields of a hash."),
-	row("hsetex", -6, grows|fast, oneKey, hsetEx, "key [FNX|FXX] [KEEPTTL] FIELDS numfields field value [field value ...]",
-		"Writes fields of a hash, if all are new or all exist."),
-	row("hsetnx", 4, grows|fast, oneKey, hsetNX, "key field value", "Writes a field, if the hash does not have it."),
-	row("hstrlen", 3, reads|fast, oneKey, withField(func(c *call, value string, _ bool) { c.Reply.Count(len(value)) }), "key field", "Counts the bytes of a field's value."),
-	row("hvals", 2, reads, oneKey, listHash(false, true), "key", "Lists the values of a hash."),
+var hashCommands = []row{
+	{"hdel", -3, writes | fast, oneKey, removeMembers[store.Hash], "key field [field ...]", "Deletes fields of a hash."},
+	{"hexists", 3, reads | fast, oneKey, withField(func(c *call, _ string, ok bool) { c.Reply.Flag(ok) }), "key field", "Tells whether a hash has a field."},
+	{"hget", 3, reads | fast, oneKey, withField(replyField), "key field", "Reads a field of a hash."},
+	{"hgetall", 2, reads, oneKey, listHash(true, true), "key", "Reads all fields and values of a hash."},
+	{"hincrby", 4, grows | fast, oneKey, hincrBy, "key field increment", "Adds a number to a field that holds an integer."},
+	{"hincrbyfloat", 4, grows | fast, oneKey, hincrByFloat, "key field increment", "Adds to a field whose number may have a fraction."},
+	{"hkeys", 2, reads, oneKey, listHash(true, false), "key", "Lists the fields of a hash."},
+	{"hlen", 2, reads | fast, oneKey, length[store.Hash], "key", "Counts the fields of a hash."},
+	{"hmget", -3, reads | fast, oneKey, hmget, "key field [field ...]", "Reads several fields of a hash."},
+	{"hmset", -4, grows | fast, oneKey, hmset, "key field value [field value ...]", "The old form of HSET, which replies OK."},
+	{"hrandfield", -2, reads, oneKey, randomMembers("withvalues", func(c *call, h *store.Hash, i int) { c.Reply.String(hashValue(h, i)) }),
+		"key [count [WITHVALUES]]", "Picks fields of a hash at random."},
+	{"hscan", -3, reads, oneKey, scanMembers(hashValue), "key cursor [MATCH pattern] [COUNT count] [NOVALUES]", "Lists a hash, a few fields at a time."},
+	{"hset", -4, grows | fast, oneKey, func(c *call) { replyCount(c, hset(c)) }, "key field value [field value ...]", "Writes fields of a hash."},
+	{"hsetex", -6, grows | fast, oneKey, hsetEx, "key [FNX|FXX] [KEEPTTL] FIELDS numfields field value [field value ...]",
+		"Writes fields of a hash, if all are new or all exist."},
+	{"hsetnx", 4, grows | fast, oneKey, hsetNX, "key field value", "Writes a field, if the hash does not have it."},
+	{"hstrlen", 3, reads | fast, oneKey, withField(func(c *call, value string, _ bool) { c.Reply.Count(len(value)) }), "key field", "Counts the bytes of a field's value."},
+	{"hvals", 2, reads, oneKey, listHash(false, true), "key", "Lists the values of a hash."},
 }
 
 func withField(reply func(c *call, value string, ok bool)) handler {

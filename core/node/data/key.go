@@ -9,24 +9,20 @@ import (
 	"github.com/slotlab/slotlab/core/store"
 )
 
-var noKeys command.Keys
-
-var keyCommands = append([]*command.Command{
-	row("copy", -3, grows, twoKeys, copyKey, "source destination [DB destination-db] [REPLACE]", "Copies a key's value and expiry to another key."),
-	row("del", -2, writes, allKeys, del, "key [key ...]", "Deletes keys."),
-	row("exists", -2, reads|fast, allKeys, countKeys(inspect), "key [key ...]", "Counts how many of these keys exist."),
-	row("keys", 2, reads, noKeys, keys, "pattern", "Lists this node's keys that fit a pattern."),
-	row("move", 3, writes|fast, oneKey, move, "key db", "Always fails, since there is only database 0."),
-	row("randomkey", 1, reads, noKeys, randomKey, "", "Names any one of this node's keys."),
-	row("rename", 3, writes, twoKeys, rename, "key newkey", "Gives a key another name, replacing what had it."),
-	row("renamenx", 3, writes|fast, twoKeys, renameNX, "key newkey", "Gives a key another name, if that is free."),
-	row("scan", -2, reads, noKeys, scan, "cursor [MATCH pattern] [COUNT count] [TYPE type]", "Lists this node's keys, a few at a time."),
-	row("touch", -2, reads|fast, allKeys, countKeys(read), "key [key ...]", "Marks keys as just used."),
-	row("type", 2, reads|fast, oneKey, keyType, "key", "Names the type of a key's value."),
-	row("unlink", -2, writes|fast, allKeys, del, "key [key ...]", "Deletes keys, as DEL does."),
-}, command.InGroup(command.Server,
-	row("dbsize", 1, reads|fast, noKeys, dbsize, "", "Counts this node's keys."),
-)...)
+var keyCommands = []row{
+	{"copy", -3, grows, twoKeys, copyKey, "source destination [DB destination-db] [REPLACE]", "Copies a key's value and expiry to another key."},
+	{"del", -2, writes, allKeys, del, "key [key ...]", "Deletes keys."},
+	{"exists", -2, reads | fast, allKeys, countKeys(inspect), "key [key ...]", "Counts how many of these keys exist."},
+	{"keys", 2, reads, noKeys, keys, "pattern", "Lists this node's keys that fit a pattern."},
+	{"move", 3, writes | fast, oneKey, move, "key db", "Always fails, since there is only database 0."},
+	{"randomkey", 1, reads, noKeys, randomKey, "", "Names any one of this node's keys."},
+	{"rename", 3, writes, twoKeys, rename, "key newkey", "Gives a key another name, replacing what had it."},
+	{"renamenx", 3, writes | fast, twoKeys, renameNX, "key newkey", "Gives a key another name, if that is free."},
+	{"scan", -2, reads, noKeys, scan, "cursor [MATCH pattern] [COUNT count] [TYPE type]", "Lists this node's keys, a few at a time."},
+	{"touch", -2, reads | fast, allKeys, countKeys(read), "key [key ...]", "Marks keys as just used."},
+	{"type", 2, reads | fast, oneKey, keyType, "key", "Names the type of a key's value."},
+	{"unlink", -2, writes | fast, allKeys, del, "key [key ...]", "Deletes keys, as DEL does."},
+}
 
 const errSameKey command.Error = "ERR source and destination objects are the same"
 

@@ -8,31 +8,31 @@ import (
 	"github.com/slotlab/slotlab/core/store"
 )
 
-var afterTimeout = command.Keys{Count: 2}
+var afterTimeout = &command.Keys{Count: 2}
 
-var listCommands = []*command.Command{
-	row("blmove", 6, grows|blocking, twoKeys, lmove, "source destination <LEFT|RIGHT> <LEFT|RIGHT> timeout", "LMOVE that waits for an element."),
-	row("blmpop", -5, writes|blocking, afterTimeout, popMany("left", "right", popItems), "timeout numkeys key [key ...] <LEFT|RIGHT> [COUNT count]", "LMPOP that waits for an element."),
-	row("blpop", -3, writes|blocking, beforeTimeout, blockingPop(store.Left, 1, popItems), "key [key ...] timeout", "Takes the first element of one of these lists, waiting if need be."),
-	row("brpop", -3, writes|blocking, beforeTimeout, blockingPop(store.Right, 1, popItems), "key [key ...] timeout", "Takes the last element of one of these lists, waiting if need be."),
-	row("brpoplpush", 4, grows|blocking, twoKeys, rpopLpush, "source destination timeout", "RPOPLPUSH that waits for an element."),
-	row("lindex", 3, reads, oneKey, lindex, "key index", "Reads the element at a position."),
-	row("linsert", 5, grows, oneKey, linsert, "key <BEFORE|AFTER> pivot element", "Puts an element next to another."),
-	row("llen", 2, reads|fast, oneKey, length[store.List], "key", "Counts the elements of a list."),
-	row("lmove", 5, grows, twoKeys, lmove, "source destination <LEFT|RIGHT> <LEFT|RIGHT>", "Moves an element from an end of one list to an end of another."),
-	row("lmpop", -4, writes, countedKeys, popMany("left", "right", popItems), "numkeys key [key ...] <LEFT|RIGHT> [COUNT count]", "Takes elements from the first of these lists that has any."),
-	row("lpop", -2, writes|fast, oneKey, pop(store.Left), "key [count]", "Takes elements from the start of a list."),
-	row("lpos", -3, reads, oneKey, lpos, "key element [RANK rank] [COUNT num-matches] [MAXLEN len]", "Finds the positions of an element."),
-	row("lpush", -3, grows|fast, oneKey, push(store.Left, ensure), "key element [element ...]", "Adds elements at the start of a list."),
-	row("lpushx", -3, grows|fast, oneKey, push(store.Left, editAs), "key element [element ...]", "LPUSH, if the list exists."),
-	row("lrange", 4, reads, oneKey, lrange, "key start stop", "Reads the elements between two positions."),
-	row("lrem", 4, writes, oneKey, lrem, "key count element", "Deletes elements that equal this one."),
-	row("lset", 4, grows, oneKey, lset, "key index element", "Replaces the element at a position."),
-	row("ltrim", 4, writes, oneKey, ltrim, "key start stop", "Keeps only the elements between two positions."),
-	row("rpop", -2, writes|fast, oneKey, pop(store.Right), "key [count]", "Takes elements from the end of a list."),
-	row("rpoplpush", 3, grows, twoKeys, rpopLpush, "source destination", "Moves the last element of one list to the start of another."),
-	row("rpush", -3, grows|fast, oneKey, push(store.Right, ensure), "key element [element ...]", "Adds elements at the end of a list."),
-	row("rpushx", -3, grows|fast, oneKey, push(store.Right, editAs), "key element [element ...]", "RPUSH, if the list exists."),
+var listCommands = []row{
+	{"blmove", 6, grows | blocking, twoKeys, lmove, "source destination <LEFT|RIGHT> <LEFT|RIGHT> timeout", "LMOVE that waits for an element."},
+	{"blmpop", -5, writes | blocking, afterTimeout, popMany("left", "right", popItems), "timeout numkeys key [key ...] <LEFT|RIGHT> [COUNT count]", "LMPOP that waits for an element."},
+	{"blpop", -3, writes | blocking, beforeTimeout, blockingPop(store.Left, 1, popItems), "key [key ...] timeout", "Takes the first element of one of these lists, waiting if need be."},
+	{"brpop", -3, writes | blocking, beforeTimeout, blockingPop(store.Right, 1, popItems), "key [key ...] timeout", "Takes the last element of one of these lists, waiting if need be."},
+	{"brpoplpush", 4, grows | blocking, twoKeys, rpopLpush, "source destination timeout", "RPOPLPUSH that waits for an element."},
+	{"lindex", 3, reads, oneKey, lindex, "key index", "Reads the element at a position."},
+	{"linsert", 5, grows, oneKey, linsert, "key <BEFORE|AFTER> pivot element", "Puts an element next to another."},
+	{"llen", 2, reads | fast, oneKey, length[store.List], "key", "Counts the elements of a list."},
+	{"lmove", 5, grows, twoKeys, lmove, "source destination <LEFT|RIGHT> <LEFT|RIGHT>", "Moves an element from an end of one list to an end of another."},
+	{"lmpop", -4, writes, countedKeys, popMany("left", "right", popItems), "numkeys key [key ...] <LEFT|RIGHT> [COUNT count]", "Takes elements from the first of these lists that has any."},
+	{"lpop", -2, writes | fast, oneKey, pop(store.Left), "key [count]", "Takes elements from the start of a list."},
+	{"lpos", -3, reads, oneKey, lpos, "key element [RANK rank] [COUNT num-matches] [MAXLEN len]", "Finds the positions of an element."},
+	{"lpush", -3, grows | fast, oneKey, push(store.Left, ensure), "key element [element ...]", "Adds elements at the start of a list."},
+	{"lpushx", -3, grows | fast, oneKey, push(store.Left, editAs), "key element [element ...]", "LPUSH, if the list exists."},
+	{"lrange", 4, reads, oneKey, lrange, "key start stop", "Reads the elements between two positions."},
+	{"lrem", 4, writes, oneKey, lrem, "key count element", "Deletes elements that equal this one."},
+	{"lset", 4, grows, oneKey, lset, "key index element", "Replaces the element at a position."},
+	{"ltrim", 4, writes, oneKey, ltrim, "key start stop", "Keeps only the elements between two positions."},
+	{"rpop", -2, writes | fast, oneKey, pop(store.Right), "key [count]", "Takes elements from the end of a list."},
+	{"rpoplpush", 3, grows, twoKeys, rpopLpush, "source destination", "Moves the last element of one list to the start of another."},
+	{"rpush", -3, grows | fast, oneKey, push(store.Right, ensure), "key element [element ...]", "Adds elements at the end of a list."},
+	{"rpushx", -3, grows | fast, oneKey, push(store.Right, editAs), "key element [element ...]", "RPUSH, if the list exists."},
 }
 
 func pushEvent(end store.End) string { return choose(end, "lpush", "rpush") }

@@ -10,20 +10,22 @@ import (
 
 const restoreSyntax = "key ttl serialized-value [REPLACE] [ABSTTL] [IDLETIME seconds] [FREQ frequency]"
 
-var secondKey = command.Keys{First: 2, Last: 2, Step: 1}
+var secondKey = &command.Keys{First: 2, Last: 2, Step: 1}
 
-var objectCommands = append([]*command.Command{
-	row("dump", 2, reads, oneKey, dump, "key", "Packs a value into the bytes that RESTORE takes."),
-	row("restore", -4, grows, oneKey, restore, restoreSyntax, "Creates a key from the bytes of DUMP."),
-	command.WithHelp(&command.Command{Name: "object", Arity: -2, Summary: "Shows how a key is stored and used.", Subcommands: []*command.Command{
-		row("object|encoding", 3, reads, secondKey, object(objectEncoding), "key", "Names the form in which Redis would hold the value."),
-		row("object|freq", 3, reads, secondKey, object(objectFreq), "key", "Gives the key's use counter, under an LFU policy."),
-		row("object|idletime", 3, reads, secondKey, object(objectIdleTime), "key", "Gives the seconds since the key was last used."),
-		row("object|refcount", 3, reads, secondKey, object(objectRefCount), "key", "Counts the holders of the value, which is always one."),
-	}}),
-}, command.InGroup(command.Server,
-	row("restore-asking", -4, grows|command.Asking, oneKey, restore, restoreSyntax, "RESTORE for a slot that is being imported. MIGRATE sends it."),
-)...)
+var objectCommands = []row{
+	{"dump", 2, reads, oneKey, dump, "key", "Packs a value into the bytes that RESTORE takes."},
+	{"restore", -4, grows, oneKey, restore, restoreSyntax, "Creates a key from the bytes of DUMP."},
+	{"object", -2, 0, noKeys, nil, "", "Shows how a key is stored and used."},
+	{"object|encoding", 3, reads, secondKey, object(objectEncoding), "key", "Names the form in which Redis would hold the value."},
+	{"object|freq", 3, reads, secondKey, object(objectFreq), "key", "Gives the key's use counter, under an LFU policy."},
+	{"object|idletime", 3, reads, secondKey, object(objectIdleTime), "key", "Gives the seconds since the key was last used."},
+	{"object|refcount", 3, reads, secondKey, object(objectRefCount), "key", "Counts the holders of the value, which is always one."},
+}
+
+var serverCommands = []row{
+	{"dbsize", 1, reads | fast, noKeys, dbsize, "", "Counts this node's keys."},
+	{"restore-asking", -4, grows | command.Asking, oneKey, restore, restoreSyntax, "RESTORE for a slot that is being imported. MIGRATE sends it."},
+}
 
 func object(describe func(*call, *store.Entry)) handler {
 	return func(c *call) {

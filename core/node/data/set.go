@@ -9,24 +9,24 @@ import (
 	"github.com/slotlab/slotlab/core/store"
 )
 
-var setCommands = []*command.Command{
-	row("sadd", -3, grows|fast, oneKey, sadd, "key member [member ...]", "Adds members to a set."),
-	row("scard", 2, reads|fast, oneKey, length[store.Set], "key", "Counts the members of a set."),
-	row("sdiff", -2, reads, allKeys, combineSets(difference), "key [key ...]", "Lists the members of the first set that are in none of the others."),
-	row("sdiffstore", -3, grows, allKeys, storeSets(difference), "destination key [key ...]", "Stores the result of SDIFF."),
-	row("sinter", -2, reads, allKeys, combineSets(intersection), "key [key ...]", "Lists the members that are in all of these sets."),
-	row("sintercard", -3, reads, countedKeys, sinterCard, "numkeys key [key ...] [LIMIT limit]", "Counts the members that are in all of these sets."),
-	row("sinterstore", -3, grows, allKeys, storeSets(intersection), "destination key [key ...]", "Stores the result of SINTER."),
-	row("sismember", 3, reads|fast, oneKey, sisMember, "key member", "Tells whether a set has a member."),
-	row("smembers", 2, reads, oneKey, func(c *call) { replySet(c, readAs[store.Set](c, c.Args[1])) }, "key", "Lists the members of a set."),
-	row("smismember", -3, reads|fast, oneKey, smisMember, "key member [member ...]", "Tells, for each of these members, whether a set has it."),
-	row("smove", 4, writes|fast, twoKeys, smove, "source destination member", "Moves a member from one set to another."),
-	row("spop", -2, writes|fast, oneKey, spop, "key [count]", "Takes members out of a set at random."),
-	row("srandmember", -2, reads, oneKey, randomMembers[store.Set]("", nil), "key [count]", "Picks members of a set at random."),
-	row("srem", -3, writes|fast, oneKey, removeMembers[store.Set], "key member [member ...]", "Deletes members of a set."),
-	row("sscan", -3, reads, oneKey, scanMembers[store.Set](nil), "key cursor [MATCH pattern] [COUNT count]", "Lists a set, a few members at a time."),
-	row("sunion", -2, reads, allKeys, combineSets(union), "key [key ...]", "Lists the members that are in any of these sets."),
-	row("sunionstore", -3, grows, allKeys, storeSets(union), "destination key [key ...]", "Stores the result of SUNION."),
+var setCommands = []row{
+	{"sadd", -3, grows | fast, oneKey, sadd, "key member [member ...]", "Adds members to a set."},
+	{"scard", 2, reads | fast, oneKey, length[store.Set], "key", "Counts the members of a set."},
+	{"sdiff", -2, reads, allKeys, combineSets(difference), "key [key ...]", "Lists the members of the first set that are in none of the others."},
+	{"sdiffstore", -3, grows, allKeys, storeSets(difference), "destination key [key ...]", "Stores the result of SDIFF."},
+	{"sinter", -2, reads, allKeys, combineSets(intersection), "key [key ...]", "Lists the members that are in all of these sets."},
+	{"sintercard", -3, reads, countedKeys, sinterCard, "numkeys key [key ...] [LIMIT limit]", "Counts the members that are in all of these sets."},
+	{"sinterstore", -3, grows, allKeys, storeSets(intersection), "destination key [key ...]", "Stores the result of SINTER."},
+	{"sismember", 3, reads | fast, oneKey, sisMember, "key member", "Tells whether a set has a member."},
+	{"smembers", 2, reads, oneKey, func(c *call) { replySet(c, readAs[store.Set](c, c.Args[1])) }, "key", "Lists the members of a set."},
+	{"smismember", -3, reads | fast, oneKey, smisMember, "key member [member ...]", "Tells, for each of these members, whether a set has it."},
+	{"smove", 4, writes | fast, twoKeys, smove, "source destination member", "Moves a member from one set to another."},
+	{"spop", -2, writes | fast, oneKey, spop, "key [count]", "Takes members out of a set at random."},
+	{"srandmember", -2, reads, oneKey, randomMembers[store.Set]("", nil), "key [count]", "Picks members of a set at random."},
+	{"srem", -3, writes | fast, oneKey, removeMembers[store.Set], "key member [member ...]", "Deletes members of a set."},
+	{"sscan", -3, reads, oneKey, scanMembers[store.Set](nil), "key cursor [MATCH pattern] [COUNT count]", "Lists a set, a few members at a time."},
+	{"sunion", -2, reads, allKeys, combineSets(union), "key [key ...]", "Lists the members that are in any of these sets."},
+	{"sunionstore", -3, grows, allKeys, storeSets(union), "destination key [key ...]", "Stores the result of SUNION."},
 }
 
 func sadd(c *call) {

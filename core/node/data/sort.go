@@ -13,11 +13,11 @@ import (
 
 const sortSyntax = "key [BY pattern] [LIMIT offset count] [GET pattern [GET pattern ...]] [ASC|DESC] [ALPHA]"
 
-var sortCommands = []*command.Command{
-	row("sort", -2, grows, command.Keys{First: 1, Last: 1, Step: 1, Find: findSortKeys}, sortKey, sortSyntax+" [STORE destination]",
-		"Sorts the elements of a list, set or sorted set, and may store them."),
-	row("sort_ro", -2, reads, command.Keys{First: 1, Last: 1, Step: 1, Find: func(positions []int, _ [][]byte) []int { return append(positions, 1) }},
-		sortKey, sortSyntax, "SORT without STORE, which a replica can run."),
+var sortCommands = []row{
+	{"sort", -2, grows, &command.Keys{First: 1, Last: 1, Step: 1, Find: findSortKeys}, sortKey, sortSyntax + " [STORE destination]",
+		"Sorts the elements of a list, set or sorted set, and may store them."},
+	{"sort_ro", -2, reads, &command.Keys{First: 1, Last: 1, Step: 1, Find: func(positions []int, _ [][]byte) []int { return append(positions, 1) }},
+		sortKey, sortSyntax, "SORT without STORE, which a replica can run."},
 }
 
 // findSortKeys finds the sorted key and the last destination.

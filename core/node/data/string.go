@@ -8,35 +8,35 @@ import (
 	"github.com/slotlab/slotlab/core/store"
 )
 
-var pairKeys = command.Keys{First: 1, Last: -1, Step: 2}
+var pairKeys = &command.Keys{First: 1, Last: -1, Step: 2}
 
-var stringCommands = []*command.Command{
-	row("append", 3, grows|fast, oneKey, appendString, "key value", "Adds text to the end of a string."),
-	row("decr", 2, grows|fast, oneKey, func(c *call) { increment(c, -1) }, "key", "Subtracts one from an integer."),
-	row("decrby", 3, grows|fast, oneKey, decrBy, "key decrement", "Subtracts a number from an integer."),
-	row("get", 2, reads|fast, oneKey, get, "key", "Reads a string."),
-	row("getdel", 2, writes|fast, oneKey, getDel, "key", "Reads a string and deletes its key."),
-	row("getex", -2, writes|fast, oneKey, getEx,
-		"key [EX seconds|PX milliseconds|EXAT unix-time-seconds|PXAT unix-time-milliseconds|PERSIST]", "Reads a string and changes when it expires."),
-	row("getrange", 4, reads, oneKey, getRange, "key start end", "Reads part of a string."),
-	row("getset", 3, grows|fast, oneKey, getSet, "key value", "Writes a string and gives back the old one."),
-	row("incr", 2, grows|fast, oneKey, func(c *call) { increment(c, 1) }, "key", "Adds one to an integer."),
-	row("incrby", 3, grows|fast, oneKey, func(c *call) { increment(c, c.Int(2)) }, "key increment", "Adds a number to an integer."),
-	row("incrbyfloat", 3, grows|fast, oneKey, incrByFloat, "key increment", "Adds to a number that may have a fraction."),
-	row("lcs", -3, reads, twoKeys, lcs, "key1 key2 [LEN] [IDX] [MINMATCHLEN min-match-len] [WITHMATCHLEN]",
-		"Finds the longest sequence of bytes that two strings share."),
-	row("mget", -2, reads|fast, allKeys, mget, "key [key ...]", "Reads several strings."),
-	row("mset", -3, grows, pairKeys, mset, "key value [key value ...]", "Writes several strings at once."),
-	row("msetnx", -3, grows, pairKeys, msetNX, "key value [key value ...]", "Writes several strings, if none of the keys exists."),
-	row("psetex", 4, grows, oneKey, setEx(inMillis), "key milliseconds value", "Writes a string that lasts some milliseconds."),
-	row("set", -3, grows, oneKey, set,
+var stringCommands = []row{
+	{"append", 3, grows | fast, oneKey, appendString, "key value", "Adds text to the end of a string."},
+	{"decr", 2, grows | fast, oneKey, func(c *call) { increment(c, -1) }, "key", "Subtracts one from an integer."},
+	{"decrby", 3, grows | fast, oneKey, decrBy, "key decrement", "Subtracts a number from an integer."},
+	{"get", 2, reads | fast, oneKey, get, "key", "Reads a string."},
+	{"getdel", 2, writes | fast, oneKey, getDel, "key", "Reads a string and deletes its key."},
+	{"getex", -2, writes | fast, oneKey, getEx,
+		"key [EX seconds|PX milliseconds|EXAT unix-time-seconds|PXAT unix-time-milliseconds|PERSIST]", "Reads a string and changes when it expires."},
+	{"getrange", 4, reads, oneKey, getRange, "key start end", "Reads part of a string."},
+	{"getset", 3, grows | fast, oneKey, getSet, "key value", "Writes a string and gives back the old one."},
+	{"incr", 2, grows | fast, oneKey, func(c *call) { increment(c, 1) }, "key", "Adds one to an integer."},
+	{"incrby", 3, grows | fast, oneKey, func(c *call) { increment(c, c.Int(2)) }, "key increment", "Adds a number to an integer."},
+	{"incrbyfloat", 3, grows | fast, oneKey, incrByFloat, "key increment", "Adds to a number that may have a fraction."},
+	{"lcs", -3, reads, twoKeys, lcs, "key1 key2 [LEN] [IDX] [MINMATCHLEN min-match-len] [WITHMATCHLEN]",
+		"Finds the longest sequence of bytes that two strings share."},
+	{"mget", -2, reads | fast, allKeys, mget, "key [key ...]", "Reads several strings."},
+	{"mset", -3, grows, pairKeys, mset, "key value [key value ...]", "Writes several strings at once."},
+	{"msetnx", -3, grows, pairKeys, msetNX, "key value [key value ...]", "Writes several strings, if none of the keys exists."},
+	{"psetex", 4, grows, oneKey, setEx(inMillis), "key milliseconds value", "Writes a string that lasts some milliseconds."},
+	{"set", -3, grows, oneKey, set,
 		"key value [NX|XX] [GET] [EX seconds|PX milliseconds|EXAT unix-time-seconds|PXAT unix-time-milliseconds|KEEPTTL]",
-		"Writes a string, whatever the key held before."),
-	row("setex", 4, grows, oneKey, setEx(inSeconds), "key seconds value", "Writes a string that lasts some seconds."),
-	row("setnx", 3, grows|fast, oneKey, setNX, "key value", "Writes a string, if the key does not exist."),
-	row("setrange", 4, grows, oneKey, setRange, "key offset value", "Overwrites part of a string."),
-	row("strlen", 2, reads|fast, oneKey, strlen, "key", "Counts a string's bytes."),
-	row("substr", 4, reads, oneKey, getRange, "key start end", "The old name of GETRANGE."),
+		"Writes a string, whatever the key held before."},
+	{"setex", 4, grows, oneKey, setEx(inSeconds), "key seconds value", "Writes a string that lasts some seconds."},
+	{"setnx", 3, grows | fast, oneKey, setNX, "key value", "Writes a string, if the key does not exist."},
+	{"setrange", 4, grows, oneKey, setRange, "key offset value", "Overwrites part of a string."},
+	{"strlen", 2, reads | fast, oneKey, strlen, "key", "Counts a string's bytes."},
+	{"substr", 4, reads, oneKey, getRange, "key start end", "The old name of GETRANGE."},
 }
 
 func get(c *call) { replyString(c, asString(c, read(c, c.Args[1]))) }

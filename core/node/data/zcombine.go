@@ -12,19 +12,19 @@ import (
 
 const weighing = "[WEIGHTS weight [weight ...]] [AGGREGATE <SUM|MIN|MAX|COUNT>]"
 
-var storedKeys = command.Keys{First: 1, Last: 1, Step: 1, Count: 2}
+var storedKeys = &command.Keys{First: 1, Last: 1, Step: 1, Count: 2}
 
-var zcombineCommands = []*command.Command{
-	row("zdiff", -3, reads, countedKeys, combine((*combination).difference), "numkeys key [key ...] [WITHSCORES]",
-		"Lists the members of the first sorted set that are in none of the others."),
-	row("zdiffstore", -4, grows, storedKeys, combine((*combination).difference), "destination numkeys key [key ...]", "Stores the result of ZDIFF."),
-	row("zinter", -3, reads, countedKeys, combine((*combination).intersection), "numkeys key [key ...] "+weighing+" [WITHSCORES]",
-		"Lists the members that are in all of these sorted sets."),
-	row("zintercard", -3, reads, countedKeys, zinterCard, "numkeys key [key ...] [LIMIT limit]", "Counts the members that are in all of these sorted sets."),
-	row("zinterstore", -4, grows, storedKeys, combine((*combination).intersection), "destination numkeys key [key ...] "+weighing, "Stores the result of ZINTER."),
-	row("zunion", -3, reads, countedKeys, combine((*combination).union), "numkeys key [key ...] "+weighing+" [WITHSCORES]",
-		"Lists the members that are in any of these sorted sets."),
-	row("zunionstore", -4, grows, storedKeys, combine((*combination).union), "destination numkeys key [key ...] "+weighing, "Stores the result of ZUNION."),
+var zcombineCommands = []row{
+	{"zdiff", -3, reads, countedKeys, combine((*combination).difference), "numkeys key [key ...] [WITHSCORES]",
+		"Lists the members of the first sorted set that are in none of the others."},
+	{"zdiffstore", -4, grows, storedKeys, combine((*combination).difference), "destination numkeys key [key ...]", "Stores the result of ZDIFF."},
+	{"zinter", -3, reads, countedKeys, combine((*combination).intersection), "numkeys key [key ...] " + weighing + " [WITHSCORES]",
+		"Lists the members that are in all of these sorted sets."},
+	{"zintercard", -3, reads, countedKeys, zinterCard, "numkeys key [key ...] [LIMIT limit]", "Counts the members that are in all of these sorted sets."},
+	{"zinterstore", -4, grows, storedKeys, combine((*combination).intersection), "destination numkeys key [key ...] " + weighing, "Stores the result of ZINTER."},
+	{"zunion", -3, reads, countedKeys, combine((*combination).union), "numkeys key [key ...] " + weighing + " [WITHSCORES]",
+		"Lists the members that are in any of these sorted sets."},
+	{"zunionstore", -4, grows, storedKeys, combine((*combination).union), "destination numkeys key [key ...] " + weighing, "Stores the result of ZUNION."},
 }
 
 // operand is a sorted set, or a plain one whose members all score 1.

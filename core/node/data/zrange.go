@@ -11,21 +11,21 @@ import (
 	"github.com/slotlab/slotlab/core/store"
 )
 
-var zrangeCommands = []*command.Command{
-	row("zcount", 4, reads|fast, oneKey, zcount(byScore), "key min max", "Counts the members between two scores."),
-	row("zlexcount", 4, reads|fast, oneKey, zcount(byLex), "key min max", "Counts the members between two names."),
-	row("zrange", -4, reads, oneKey, zrange(query{}), "key start stop [BYSCORE|BYLEX] [REV] [LIMIT offset count] [WITHSCORES]",
-		"Lists the members between two positions, scores or names."),
-	row("zrangebylex", -4, reads, oneKey, zrange(query{by: byLex}), "key min max [LIMIT offset count]", "Lists the members between two names."),
-	row("zrangebyscore", -4, reads, oneKey, zrange(query{by: byScore}), "key min max [WITHSCORES] [LIMIT offset count]", "Lists the members between two scores."),
-	row("zrangestore", -5, grows, twoKeys, zrangeStore, "dst src min max [BYSCORE|BYLEX] [REV] [LIMIT offset count]", "Stores the result of ZRANGE."),
-	row("zremrangebylex", 4, writes, oneKey, zremRange(byLex), "key min max", "Deletes the members between two names."),
-	row("zremrangebyrank", 4, writes, oneKey, zremRange(byRank), "key start stop", "Deletes the members between two positions."),
-	row("zremrangebyscore", 4, writes, oneKey, zremRange(byScore), "key min max", "Deletes the members between two scores."),
-	row("zrevrange", -4, reads, oneKey, zrange(query{by: byRank, reverse: true}), "key start stop [WITHSCORES]", "ZRANGE from the highest score down."),
-	row("zrevrangebylex", -4, reads, oneKey, zrange(query{by: byLex, reverse: true}), "key max min [LIMIT offset count]", "ZRANGEBYLEX from the last name back."),
-	row("zrevrangebyscore", -4, reads, oneKey, zrange(query{by: byScore, reverse: true}), "key max min [WITHSCORES] [LIMIT offset count]",
-		"ZRANGEBYSCORE from the highest score down."),
+var zrangeCommands = []row{
+	{"zcount", 4, reads | fast, oneKey, zcount(byScore), "key min max", "Counts the members between two scores."},
+	{"zlexcount", 4, reads | fast, oneKey, zcount(byLex), "key min max", "Counts the members between two names."},
+	{"zrange", -4, reads, oneKey, zrange(query{}), "key start stop [BYSCORE|BYLEX] [REV] [LIMIT offset count] [WITHSCORES]",
+		"Lists the members between two positions, scores or names."},
+	{"zrangebylex", -4, reads, oneKey, zrange(query{by: byLex}), "key min max [LIMIT offset count]", "Lists the members between two names."},
+	{"zrangebyscore", -4, reads, oneKey, zrange(query{by: byScore}), "key min max [WITHSCORES] [LIMIT offset count]", "Lists the members between two scores."},
+	{"zrangestore", -5, grows, twoKeys, zrangeStore, "dst src min max [BYSCORE|BYLEX] [REV] [LIMIT offset count]", "Stores the result of ZRANGE."},
+	{"zremrangebylex", 4, writes, oneKey, zremRange(byLex), "key min max", "Deletes the members between two names."},
+	{"zremrangebyrank", 4, writes, oneKey, zremRange(byRank), "key start stop", "Deletes the members between two positions."},
+	{"zremrangebyscore", 4, writes, oneKey, zremRange(byScore), "key min max", "Deletes the members between two scores."},
+	{"zrevrange", -4, reads, oneKey, zrange(query{by: byRank, reverse: true}), "key start stop [WITHSCORES]", "ZRANGE from the highest score down."},
+	{"zrevrangebylex", -4, reads, oneKey, zrange(query{by: byLex, reverse: true}), "key max min [LIMIT offset count]", "ZRANGEBYLEX from the last name back."},
+	{"zrevrangebyscore", -4, reads, oneKey, zrange(query{by: byScore, reverse: true}), "key max min [WITHSCORES] [LIMIT offset count]",
+		"ZRANGEBYSCORE from the highest score down."},
 }
 
 // measure is what the ends of a range are given in.

@@ -7,26 +7,26 @@ import (
 	"github.com/slotlab/slotlab/core/store"
 )
 
-var zsetCommands = []*command.Command{
-	row("bzmpop", -5, writes|blocking, afterTimeout, popMany("min", "max", popMembers(true)), "timeout numkeys key [key ...] <MIN|MAX> [COUNT count]", "ZMPOP that waits for a member."),
-	row("bzpopmax", -3, writes|blocking|fast, beforeTimeout, blockingPop(highest, 2, popMembers(false)), "key [key ...] timeout",
-		"Takes the highest member of one of these sorted sets, waiting if need be."),
-	row("bzpopmin", -3, writes|blocking|fast, beforeTimeout, blockingPop(lowest, 2, popMembers(false)), "key [key ...] timeout",
-		"Takes the lowest member of one of these sorted sets, waiting if need be."),
-	row("zadd", -4, grows|fast, oneKey, zadd, "key [NX|XX] [GT|LT] [CH] [INCR] score member [score member ...]", "Adds members to a sorted set, or changes their scores."),
-	row("zcard", 2, reads|fast, oneKey, length[store.ZSet], "key", "Counts the members of a sorted set."),
-	row("zincrby", 4, grows|fast, oneKey, zadd, "key increment member", "Adds to a member's score."),
-	row("zmpop", -4, writes, countedKeys, popMany("min", "max", popMembers(true)), "numkeys key [key ...] <MIN|MAX> [COUNT count]", "Takes members from the first of these sorted sets that has any."),
-	row("zmscore", -3, reads|fast, oneKey, zscore, "key member [member ...]", "Reads the scores of several members."),
-	row("zpopmax", -2, writes|fast, oneKey, zpop(highest), "key [count]", "Takes the members with the highest scores."),
-	row("zpopmin", -2, writes|fast, oneKey, zpop(lowest), "key [count]", "Takes the members with the lowest scores."),
-	row("zrandmember", -2, reads, oneKey, randomMembers("withscores", func(c *call, z *store.ZSet, i int) { c.Reply.Double(z.At(i).Score) }),
-		"key [count [WITHSCORES]]", "Picks members of a sorted set at random."),
-	row("zrank", -3, reads|fast, oneKey, zrank(lowest), "key member [WITHSCORE]", "Gives a member's position, counted from the lowest score."),
-	row("zrem", -3, writes|fast, oneKey, removeMembers[store.ZSet], "key member [member ...]", "Deletes members of a sorted set."),
-	row("zrevrank", -3, reads|fast, oneKey, zrank(highest), "key member [WITHSCORE]", "Gives a member's position, counted from the highest score."),
-	row("zscan", -3, reads, oneKey, scanMembers(scoreText), "key cursor [MATCH pattern] [COUNT count]", "Lists a sorted set, a few members at a time."),
-	row("zscore", 3, reads|fast, oneKey, zscore, "key member", "Reads a member's score."),
+var zsetCommands = []row{
+	{"bzmpop", -5, writes | blocking, afterTimeout, popMany("min", "max", popMembers(true)), "timeout numkeys key [key ...] <MIN|MAX> [COUNT count]", "ZMPOP that waits for a member."},
+	{"bzpopmax", -3, writes | blocking | fast, beforeTimeout, blockingPop(highest, 2, popMembers(false)), "key [key ...] timeout",
+		"Takes the highest member of one of these sorted sets, waiting if need be."},
+	{"bzpopmin", -3, writes | blocking | fast, beforeTimeout, blockingPop(lowest, 2, popMembers(false)), "key [key ...] timeout",
+		"Takes the lowest member of one of these sorted sets, waiting if need be."},
+	{"zadd", -4, grows | fast, oneKey, zadd, "key [NX|XX] [GT|LT] [CH] [INCR] score member [score member ...]", "Adds members to a sorted set, or changes their scores."},
+	{"zcard", 2, reads | fast, oneKey, length[store.ZSet], "key", "Counts the members of a sorted set."},
+	{"zincrby", 4, grows | fast, oneKey, zadd, "key increment member", "Adds to a member's score."},
+	{"zmpop", -4, writes, countedKeys, popMany("min", "max", popMembers(true)), "numkeys key [key ...] <MIN|MAX> [COUNT count]", "Takes members from the first of these sorted sets that has any."},
+	{"zmscore", -3, reads | fast, oneKey, zscore, "key member [member ...]", "Reads the scores of several members."},
+	{"zpopmax", -2, writes | fast, oneKey, zpop(highest), "key [count]", "Takes the members with the highest scores."},
+	{"zpopmin", -2, writes | fast, oneKey, zpop(lowest), "key [count]", "Takes the members with the lowest scores."},
+	{"zrandmember", -2, reads, oneKey, randomMembers("withscores", func(c *call, z *store.ZSet, i int) { c.Reply.Double(z.At(i).Score) }),
+		"key [count [WITHSCORES]]", "Picks members of a sorted set at random."},
+	{"zrank", -3, reads | fast, oneKey, zrank(lowest), "key member [WITHSCORE]", "Gives a member's position, counted from the lowest score."},
+	{"zrem", -3, writes | fast, oneKey, removeMembers[store.ZSet], "key member [member ...]", "Deletes members of a sorted set."},
+	{"zrevrank", -3, reads | fast, oneKey, zrank(highest), "key member [WITHSCORE]", "Gives a member's position, counted from the highest score."},
+	{"zscan", -3, reads, oneKey, scanMembers(scoreText), "key cursor [MATCH pattern] [COUNT count]", "Lists a sorted set, a few members at a time."},
+	{"zscore", 3, reads | fast, oneKey, zscore, "key member", "Reads a member's score."},
 }
 
 // The ends of a sorted set.

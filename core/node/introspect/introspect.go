@@ -16,7 +16,7 @@ type Node interface{ Table() *command.Table }
 const flags = command.Loading | command.Stale
 
 // Commands holds COMMAND.
-var Commands = command.InGroup(command.Server, command.WithHelp(&command.Command{
+var Commands = []*command.Command{{
 	Name: "command", Arity: -1, Flags: flags, Run: info, Summary: "Describes every command.",
 	Subcommands: []*command.Command{
 		{Name: "command|count", Arity: 2, Flags: flags, Run: func(c *command.Call) { c.Reply.Count(len(table(c).All())) },
@@ -32,7 +32,7 @@ var Commands = command.InGroup(command.Server, command.WithHelp(&command.Command
 		{Name: "command|getkeysandflags", Arity: -3, Flags: flags, Run: getKeys,
 			Syntax: "command [arg [arg ...]]", Summary: "Picks the keys out of a command, and says what it does with each."},
 	},
-}))
+}}
 
 // stepsPerRow is the work of describing a command with many subcommands.
 const stepsPerRow = 10_000

@@ -14,21 +14,21 @@ const (
 var scriptKeys = command.Keys{Count: 2}
 
 // Commands are this package's rows.
-var Commands = command.InGroup(command.Scripting, []*command.Command{
+var Commands = []*command.Command{
 	{Name: "eval", Arity: -3, Flags: runs | command.MayReplicate, Keys: scriptKeys, Run: eval, Syntax: "script" + inputs, Summary: "Runs a Lua script."},
 	{Name: "eval_ro", Arity: -3, Flags: runs | command.ReadOnly, Keys: scriptKeys, Run: eval, Syntax: "script" + inputs, Summary: "Runs a Lua script that may not write."},
 	{Name: "evalsha", Arity: -3, Flags: runs | command.MayReplicate, Keys: scriptKeys, Run: eval, Syntax: "sha1" + inputs, Summary: "Runs a script that this node has seen."},
 	{Name: "evalsha_ro", Arity: -3, Flags: runs | command.ReadOnly, Keys: scriptKeys, Run: eval, Syntax: "sha1" + inputs, Summary: "EVALSHA for a script that may not write."},
 	{Name: "fcall", Arity: -3, Flags: runs | command.MayReplicate, Keys: scriptKeys, Run: refuse(errNoFunction), Syntax: "function" + inputs, Summary: noFunctions},
 	{Name: "fcall_ro", Arity: -3, Flags: runs | command.ReadOnly, Keys: scriptKeys, Run: refuse(errNoFunction), Syntax: "function" + inputs, Summary: noFunctions},
-	command.WithHelp(&command.Command{Name: "script", Arity: -2, Summary: "Manages the scripts that this node remembers.", Subcommands: []*command.Command{
+	{Name: "script", Arity: -2, Summary: "Manages the scripts that this node remembers.", Subcommands: []*command.Command{
 		{Name: "script|debug", Arity: 3, Flags: noScript, Run: scriptDebug, Syntax: "NO", Summary: "Confirms that the debugger is off."},
 		{Name: "script|exists", Arity: -3, Flags: noScript, Run: scriptExists, Syntax: "sha1 [sha1 ...]", Summary: "Tells which of these scripts the node has."},
 		{Name: "script|flush", Arity: -2, Flags: noScript, Run: scriptFlush, Syntax: "[ASYNC|SYNC]", Summary: "Forgets all scripts."},
 		{Name: "script|kill", Arity: 2, Flags: noScript | command.AllowBusy, Run: refuse(errNotBusy), Summary: neverBusy},
 		{Name: "script|load", Arity: 3, Flags: noScript | command.Stale, Run: scriptLoad, Syntax: "script", Summary: "Remembers a script and gives its SHA-1."},
-	}}),
-	command.WithHelp(&command.Command{Name: "function", Arity: -2, Summary: "Manages the library of functions, which is always empty.", Subcommands: []*command.Command{
+	}},
+	{Name: "function", Arity: -2, Summary: "Manages the library of functions, which is always empty.", Subcommands: []*command.Command{
 		{Name: "function|delete", Arity: 3, Flags: noScript | command.Write, Run: refuse("ERR Library not found"), Syntax: "library-name", Summary: noFunctions},
 		{Name: "function|dump", Arity: 2, Flags: noScript, Run: func(c *command.Call) { c.Reply.Bulk(rdb.Seal(nil)) }, Summary: "Packs the empty library."},
 		{Name: "function|flush", Arity: -2, Flags: noScript | command.Write, Run: functionFlush, Syntax: "[ASYNC|SYNC]", Summary: "Leaves the library empty."},
@@ -38,8 +38,8 @@ var Commands = command.InGroup(command.Scripting, []*command.Command{
 		{Name: "function|restore", Arity: -3, Flags: noScript | command.Write | command.DenyOOM, Run: functionRestore,
 			Syntax: "serialized-value [FLUSH|APPEND|REPLACE]", Summary: "Takes the dump of an empty library."},
 		{Name: "function|stats", Arity: 2, Flags: noScript | command.AllowBusy, Run: functionStats, Summary: "Counts the libraries and functions."},
-	}}),
-}...)
+	}},
+}
 
 const (
 	noFunctions = "Always fails, since no function can be loaded."

@@ -20,7 +20,7 @@ import (
 // The language and its libraries are compared with Redis's in server/difftest. These tests are about
 // the sandbox.
 
-var testTable = command.NewTable(data.Commands, Commands)
+var testTable = command.NewTable(data.Commands, command.InGroup(command.Scripting, Commands))
 
 // standalone is the least that a script needs of a node.
 type standalone struct {
