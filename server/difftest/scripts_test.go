@@ -92,7 +92,9 @@ var programs = []string{
 	"local r = {} for _, f in ipairs{'exp', 'log', 'log10', 'sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh'} do " +
 		"for _, x in ipairs{1e-9, 0.3, 0.999, 1, 7.5, 300} do local y = math[f](x) r[#r + 1] = y == y and tostring(y) end end return r",
 	"return {redis.call('echo', 2^0.5), redis.call('echo', 1.07^2.5), redis.call('echo', math.exp(1)), redis.call('echo', math.atan2(-1, -2)), 8^(1/3), math.log(8) / math.log(2)}",
-	"return {tostring(1e308 % 3), tostring(5 % (1/0) == 5), tostring(5.5 % -2), '7' % '4', '2' ^ 3}", "return {} % 2", "return 2 ^ 'x'",
+	"return {tostring(1e308 % 3), tostring(5 % (1/0) == 5), tostring(5.5 % -2), '7' % '4', '2' ^ 3}", "return {} % 2",
+	"local t = setmetatable({}, {__add = function(a) return a end}) return {'010' + 1, 2 * ' 0x10 ', '9' / '3', 1 - '1e1', -'5', 'x' + t}", "return -'x'", "return '1' + nil",
+	"local n = 0 for i = '1', '3' do n = n + i end return n", "for i = 'x', 2 do end", "return 2 ^ 'x'",
 	"local t = setmetatable({}, {__mod = function(a, b) return b end, __pow = function(a) return a end}) return {t % 4, 3 ^ t}",
 	"local r = {} for _, x in ipairs{1e-20, 0.5, 1, math.pi, math.pi / 2, 100, 709, 1e22} do for _, f in ipairs{'sin', 'cos', 'tan', 'atan', 'log', 'log10', 'exp', 'sinh', 'tanh'} do r[#r + 1] = tostring(math[f](x)) end end return r",
 	"math.randomseed(42) return {math.random(100), math.random(5, 10), tostring(math.random())}", "return math.random(0)",

@@ -165,7 +165,9 @@ func setMetatable(m *machine) int {
 	if m.L.GetMetaField(t, "__metatable") != glua.LNil {
 		m.failf("cannot change a protected metatable")
 	}
-	t.Metatable = m.arg(2)
+	if t.Metatable = m.arg(2); t.Metatable != glua.LNil {
+		m.watchMetatable(m.table(2))
+	}
 	return m.results(t)
 }
 

@@ -3,7 +3,7 @@ package lua
 import "github.com/yuin/gopher-lua/ast"
 
 // guards are the calls around operands that could be long strings: opWeigh where one is hashed or
-// compared, and opNumber where one is converted. They are slow, so a name that is only ever given
+// compared, and opNumber where one bounds a loop. They are slow, so a name that is only ever given
 // numbers goes without.
 type guards struct {
 	wanted      []guard

@@ -70,7 +70,7 @@ type budget struct {
 	context.Context
 	steps trace.Budget
 	bytes int
-	// distrust says that a table has met an arithmetic operator, so that a supposed number may be any
+	// distrust says that there is an arithmetic metamethod, so that a supposed number may be any
 	// string. From then on each instruction pays for the longest that there can be.
 	distrust bool
 	longest  int

@@ -1,7 +1,6 @@
 package lua
 
 import (
-	"math"
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
@@ -33,7 +32,7 @@ var operators = []builtin{
 		return 1
 	}},
 	{opNumber, coerce},
-	{opPower, arithmetic("__pow", power)},
+	{opPower, arithmetic("__pow", (*machine).power)},
 	{opModulo, arithmetic("__mod", modulo)},
 	{opPass, func(m *machine) int {
 		m.spend(m.argc())
@@ -47,46 +46,12 @@ func (m *machine) weigh(v value) {
 	}
 }
 
+// coerce reads a bound of a for loop, which may be a string.
 func coerce(m *machine) int {
-	if kind := m.arg(1).Type(); kind != glua.LTString {
-		m.budget.distrust = m.budget.distrust || kind == glua.LTTable
-		return 1
+	if n, ok := m.toNumber(m.arg(1)); ok {
+		return m.returnNumber(n)
 	}
-	n, ok := m.toNumber(m.arg(1))
-	if !ok {
-		m.failf("attempt to perform arithmetic on a string value")
-	}
-	return m.returnNumber(n)
-}
-
-// arithmetic makes an operator of a function on numbers.
-func arithmetic(event string, onNumbers func(*machine) int) func(*machine) int {
-	return func(m *machine) int {
-		for i := 1; i <= 2; i++ {
-			if _, ok := m.toNumber(m.arg(i)); !ok {
-				m.budget.distrust = true
-				return m.results(m.byMetamethod(event, m.arg(1), m.arg(2), "perform arithmetic on", m.arg(i)))
-			}
-		}
-		return onNumbers(m)
-	}
-}
-
-// modulo is Lua 5.1's formula. The library's takes time for each bit of the quotient.
-func modulo(m *machine) int {
-	a, b := m.number(1), m.number(2)
-	return m.returnNumber(a - float64(math.Floor(a/b)*b))
-}
-
-// byMetamethod lets either operand handle an event, or else blames the culprit.
-func (m *machine) byMetamethod(event string, left, right value, attempt string, culprit value) value {
-	for _, v := range []value{left, right} {
-		if method := m.L.GetMetaField(v, event); method != glua.LNil {
-			return m.apply(method, left, right)
-		}
-	}
-	m.failf("attempt to %s a %s value", attempt, culprit.Type())
-	return nil
+	return 1
 }
 
 // made charges for a new closure, or for a new table and its number of keyed fields. Further
@@ -146,11 +111,7 @@ func (m *machine) concatPair(left, right value) value {
 		m.allocate(len(a) + len(b))
 		return glua.LString(a + b)
 	}
-	culprit := left
-	if leftOK {
-		culprit = right
-	}
-	return m.byMetamethod("__concat", left, right, "concatenate", culprit)
+	return m.byMetamethod("__concat", "concatenate", left, right, leftOK)
 }
 
 // assign is t[key] = v.
@@ -192,6 +153,7 @@ func (m *machine) rawSet(t *table, key, v value) {
 		return
 	}
 	m.weigh(key)
+	m.watchKey(key)
 	switch old := t.RawGet(key); {
 	case key == glua.LNumber(maxArray) && t.Len() == maxArray-1:
 		m.failf("%v", errLong)

@@ -169,6 +169,7 @@ func (m *machine) writeAggregate(w *resp.Writer, t *table, depth int) {
 		m.each(members, func(key, _ value) { items = append(items, key) })
 		w.Set(len(items))
 	} else {
+		items = make([]value, 0, min(t.Len(), maxValues))
 		for i := 1; t.RawGetInt(i) != glua.LNil; i++ {
 			items = append(items, t.RawGetInt(i))
 		}

@@ -183,9 +183,9 @@ func (r *rewriter) expr(expr ast.Expr) ast.Expr {
 		case "%":
 			return operator(e, opModulo, r.expr(e.Lhs), r.expr(e.Rhs))
 		}
-		r.guarded(opNumber, &e.Lhs, &e.Rhs)
+		e.Lhs, e.Rhs = r.expr(e.Lhs), r.expr(e.Rhs)
 	case *ast.UnaryMinusOpExpr:
-		r.guarded(opNumber, &e.Expr)
+		e.Expr = r.expr(e.Expr)
 	case *ast.UnaryNotOpExpr:
 		e.Expr = r.expr(e.Expr)
 	case *ast.UnaryLenOpExpr:

@@ -10,7 +10,7 @@ import (
 )
 
 func (m *machine) openString() {
-	methods := m.library(nil)
+	methods := m.library(stringArithmetic)
 	methods.RawSetString("__index", m.open("string", []builtin{
 		{"byte", stringByte},
 		{"char", stringChar},

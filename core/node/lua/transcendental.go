@@ -137,7 +137,7 @@ var transcendentals = []builtin{
 	transcendental("cosh", math.Cosh, cosh),                                                  // deterministic: only special values
 	transcendental("tanh", math.Tanh, tanh),                                                  // deterministic: only special values
 	{"atan2", atan2},
-	{"pow", power},
+	{"pow", func(m *machine) int { return m.returnNumber(m.power(m.number(1), m.number(2))) }},
 }
 
 func atan2(m *machine) int {
@@ -157,12 +157,11 @@ func atan2(m *machine) int {
 }
 
 // power is math.pow and the ^ operator.
-func power(m *machine) int {
-	x, y := m.number(1), m.number(2)
+func (m *machine) power(x, y float64) float64 {
 	result := math.Pow(x, y) // deterministic: a whole exponent takes only multiplications
 	if y != math.Trunc(y) && ordinary(x, y, result) {
 		m.spend(wideSteps)
 		result = exp(widen(y).mul(log(widen(x)))).high
 	}
-	return m.returnNumber(result)
+	return result
 }
