@@ -43,6 +43,19 @@ func (c *Call) Switch(i int, keywords string, switches ...*bool) bool {
 	return false
 }
 
+// AtMost fails a subcommand that has more than this many words, and reports whether the call is still sound.
+func (c *Call) AtMost(words int) bool {
+	if len(c.Args) > words {
+		c.FailSubcommand()
+	}
+	return !c.Failed()
+}
+
+// FailSubcommand is Redis's answer to a subcommand whose words make no sense.
+func (c *Call) FailSubcommand() {
+	c.Failf("ERR unknown subcommand or wrong number of arguments for '%s'. Try %s HELP.", Excerpt(c.Args[1], 128), strings.ToUpper(string(c.Args[0])))
+}
+
 // Int reads word i as an integer.
 func (c *Call) Int(i int) int64 { return c.IntOr(i, ErrNotInteger) }
 

@@ -64,8 +64,7 @@ func (n *Node) Accept(conn host.Conn[[]byte]) host.Handler[[]byte] {
 
 func (c *client) refusal() string {
 	cfg := c.n.cfg
-	links, _ := c.n.clusterLinks()
-	switch full := c.n.clients.Len()+links > cfg.MaxClients; {
+	switch full := c.n.clients.Len()+c.n.busConnections() > cfg.MaxClients; {
 	case full && cfg.ClusterEnabled:
 		return "ERR max number of clients + cluster connections reached"
 	case full:

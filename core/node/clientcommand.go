@@ -1,7 +1,6 @@
 package node
 
 import (
-	"math"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/clock"
@@ -78,14 +77,12 @@ func (c *client) clientSetInfo(call *command.Call) {
 }
 
 func (c *client) clientPause(call *command.Call) {
-	if !atMost(call, 4) {
+	if !call.AtMost(4) {
 		return
 	}
 	n, all := c.n, !call.Is(3, "write")
 	call.Require(len(call.Args) == 3 || !all || call.Is(3, "all"), "ERR CLIENT PAUSE mode must be WRITE or ALL")
-	ms := call.IntOr(2, "ERR timeout is not an integer or out of range")
-	call.Require(ms >= 0, "ERR timeout is negative")
-	call.Require(ms <= math.MaxInt64-n.now.Milli(), "ERR timeout is out of range")
+	ms := timeoutAt(call, 2)
 	if acknowledge(call) && ms > 0 {
 		n.pauseWrites(pauseByClient, n.now+clock.FromMilli(min(ms, (clock.Never-n.now).Milli())))
 		n.pauses.all = n.pauses.all || all
@@ -98,7 +95,7 @@ func (c *client) clientUnpause(call *command.Call) {
 }
 
 func (c *client) clientUnblock(call *command.Call) {
-	if !atMost(call, 4) {
+	if !call.AtMost(4) {
 		return
 	}
 	call.Require(len(call.Args) == 3 || call.Is(3, "timeout") || call.Is(3, "error"), "ERR CLIENT UNBLOCK reason should be TIMEOUT or ERROR")

@@ -82,15 +82,23 @@ func (n *Node) broadcastPublish(channel, message []byte, sharded bool) {
 	}
 }
 
-// clusterLinks returns INFO's cluster_connections and mem_cluster_links.
-func (n *Node) clusterLinks() (connections, bytes int) {
+// busConnections is how many links the node needs, which count towards maxclients.
+func (n *Node) busConnections() int {
 	if n.cluster == nil {
-		return 0, 0
+		return 0
+	}
+	return 2 * (len(n.cluster.Peers()) - 1)
+}
+
+// busBytes is INFO's mem_cluster_links.
+func (n *Node) busBytes() (bytes int) {
+	if n.cluster == nil {
+		return 0
 	}
 	for _, link := range n.cluster.Links() {
 		bytes += idleLinkBytes + link.Queued
 	}
-	return 2 * (len(n.cluster.Peers()) - 1), bytes + n.cluster.Unsent()
+	return bytes + n.cluster.Unsent()
 }
 
 // Linked reports whether the node has an open link to every peer that can be expected to answer.

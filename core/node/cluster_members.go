@@ -13,7 +13,7 @@ import (
 // The subcommands of CLUSTER that change who is in the cluster, and in which role.
 
 func (c *client) clusterMeet(call *command.Call) {
-	if !atMost(call, 5) {
+	if !call.AtMost(5) {
 		return
 	}
 	port := call.IntOr(3, command.Errorf("ERR Invalid base port specified: %s", whole(call.Args[3])))
@@ -60,7 +60,7 @@ func (c *client) clusterFailover(call *command.Call) {
 	cl, form := c.n.cluster, trace.FailoverManual
 	switch {
 	case len(call.Args) > 3:
-		failSubcommand(call)
+		call.FailSubcommand()
 	case call.Is(2, "force"):
 		form = trace.FailoverForce
 	case call.Is(2, "takeover"):
@@ -78,7 +78,7 @@ func (c *client) clusterFailover(call *command.Call) {
 
 func (c *client) clusterReset(call *command.Call) {
 	replica, hard := c.n.cluster.Myself().IsReplica(), call.Is(2, "hard")
-	atMost(call, 3)
+	call.AtMost(3)
 	call.Require(len(call.Args) == 2 || hard || call.Is(2, "soft"), command.ErrSyntax)
 	if !call.Require(replica || c.n.db.Len() == 0, "ERR CLUSTER RESET can't be called with master nodes containing keys") {
 		return

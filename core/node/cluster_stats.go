@@ -48,7 +48,7 @@ func (c *client) clusterSlotStats(call *command.Call) {
 	case call.Is(2, "orderby"):
 		slots = slotsInOrder(call, slots, metrics)
 	default:
-		failSubcommand(call)
+		call.FailSubcommand()
 	}
 	if call.Failed() {
 		return

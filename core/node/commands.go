@@ -2,7 +2,6 @@ package node
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/slotlab/slotlab/core/command"
 	"github.com/slotlab/slotlab/core/config"
@@ -72,19 +71,6 @@ func acknowledge(call *command.Call) bool {
 		call.Reply.OK()
 	}
 	return !call.Failed()
-}
-
-// atMost fails a subcommand that has more than this many words.
-func atMost(call *command.Call, words int) bool {
-	if len(call.Args) > words {
-		failSubcommand(call)
-	}
-	return !call.Failed()
-}
-
-func failSubcommand(call *command.Call) {
-	call.Failf("ERR unknown subcommand or wrong number of arguments for '%s'. Try %s HELP.",
-		command.Excerpt(call.Args[1], 128), strings.ToUpper(string(call.Args[0])))
 }
 
 func words(args [][]byte) []string {

@@ -48,7 +48,7 @@ func debug(call *command.Call) {
 	case debugCommand.Subcommands[at].Accepts(len(call.Args)):
 		debugCommand.Subcommands[at].Run(call)
 	default:
-		failSubcommand(call)
+		call.FailSubcommand()
 	}
 }
 
@@ -74,7 +74,7 @@ func (c *client) debugSetActiveExpire(call *command.Call) {
 }
 
 func (c *client) debugPopulate(call *command.Call) {
-	if !atMost(call, 5) {
+	if !call.AtMost(5) {
 		return
 	}
 	count, prefix, size := call.AtLeast(2, 0, command.ErrNotPositive), []byte("key"), int64(0)

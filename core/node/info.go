@@ -107,9 +107,8 @@ func (n *Node) infoClients(r *report) {
 	for c := range n.clients.All() {
 		connected, input, output = connected+bit(!c.replica), max(input, len(c.in)), max(output, c.queued)
 	}
-	links, _ := n.clusterLinks()
 	r.line("connected_clients:%d", connected)
-	r.line("cluster_connections:%d", links)
+	r.line("cluster_connections:%d", n.busConnections())
 	r.line("maxclients:%d", n.cfg.MaxClients)
 	r.line("client_recent_max_input_buffer:%d", input)
 	r.line("client_recent_max_output_buffer:%d", output)
@@ -127,7 +126,6 @@ func (n *Node) infoMemory(r *report) {
 	for c := range n.clients.All() {
 		clients[bit(c.replica)] += c.memory()
 	}
-	_, links := n.clusterLinks()
 	r.size("used_memory", n.usedMemory())
 	r.size("used_memory_peak", n.notePeakMemory())
 	r.line("used_memory_startup:%d", startupMemory)
@@ -139,7 +137,7 @@ func (n *Node) infoMemory(r *report) {
 	r.line("maxmemory_policy:%s", n.cfg.MaxMemoryPolicy)
 	r.line("mem_clients_slaves:%d", clients[1])
 	r.line("mem_clients_normal:%d", clients[0])
-	r.line("mem_cluster_links:%d", links)
+	r.line("mem_cluster_links:%d", n.busBytes())
 	r.line("lazyfree_pending_objects:0")
 }
 

@@ -92,7 +92,7 @@ func (c *client) confirmations(call *command.Call) *resp.Writer {
 
 func listChannels(kind pubsub.Kind) func(*command.Call) {
 	return serve(func(c *client, call *command.Call) {
-		if !atMost(call, 3) {
+		if !call.AtMost(3) {
 			return
 		}
 		var names []string

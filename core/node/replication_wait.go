@@ -28,7 +28,7 @@ func (c *client) wait(call *command.Call) {
 func (c *client) waitAOF(call *command.Call) {
 	n, offset := c.n, c.wroteUpTo
 	local, wanted := call.Between(1, 0, 1), call.AtLeast(2, 0, command.ErrNotPositive)
-	waitDeadline(call, 3)
+	timeoutAt(call, 3)
 	call.Require(!n.isReplica(), "ERR WAITAOF cannot be used with replica instances. Please also note that writes to replicas are just local and are not propagated.")
 	call.Require(local == 0 || n.cfg.AppendOnly, errNoAOF)
 	fsynced := func() bool { durable, ok := n.files.Durable(); return ok && durable >= offset }
@@ -47,11 +47,17 @@ func (c *client) waitAOF(call *command.Call) {
 
 const errNoAOF = "ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled."
 
+// timeoutAt reads word i as milliseconds.
+func timeoutAt(call *command.Call, i int) int64 {
+	ms := call.IntOr(i, "ERR timeout is not an integer or out of range")
+	call.Require(ms >= 0, "ERR timeout is negative")
+	call.Require(ms <= math.MaxInt64-call.Now().Milli(), "ERR timeout is out of range")
+	return ms
+}
+
 // waitDeadline reads word i as milliseconds from now, where zero is for ever.
 func waitDeadline(call *command.Call, i int) clock.Time {
-	ms, now := call.IntOr(i, "ERR timeout is not an integer or out of range"), call.Now()
-	call.Require(ms >= 0, "ERR timeout is negative")
-	call.Require(ms <= math.MaxInt64-now.Milli(), "ERR timeout is out of range")
+	ms, now := timeoutAt(call, i), call.Now()
 	if ms <= 0 || ms >= (clock.Never-now).Milli() {
 		return clock.Never
 	}

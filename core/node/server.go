@@ -142,7 +142,7 @@ func memoryUsage(call *command.Call) {
 
 func (c *client) slowlogGet(call *command.Call) {
 	count := int64(10)
-	if atMost(call, 3) && len(call.Args) == 3 {
+	if call.AtMost(3) && len(call.Args) == 3 {
 		count = call.AtLeast(2, -1, "ERR count should be greater than or equal to -1")
 	}
 	if count == -1 {

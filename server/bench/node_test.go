@@ -34,6 +34,9 @@ func BenchmarkCommands(b *testing.B) {
 		{"ZADD/P32", 200_000, "-P 32 ZADD z __rand_int__ m:__rand_int__"},
 		{"MGET4/P32", 300_000, "-P 32 MGET {a}1 {a}2 {a}__rand_int__ {a}__rand_int__"},
 		{"EVAL/P32", 100_000, "-P 32 EVAL return(redis.call('INCR',KEYS[1])) 1 n:__rand_int__"},
+		{"INCRBYFLOAT/P32", 200_000, "-P 32 INCRBYFLOAT f:__rand_int__ 0.37"},
+		{"ZCOUNT/P32", 200_000, "-P 32 ZCOUNT z 1234 __rand_int__"},
+		{"Fibonacci/P1", 200, "EVAL local\tfunction\tf(n)\treturn\tn<2\tand\tn\tor\tf(n-1)+f(n-2)\tend\treturn\tf(18) 0"},
 		{"SET100kB/P1", 5000, "-r 100 -d 100000 -t set"},
 		{"GET100kB/P1", 5000, "-r 100 -d 100000 -t get"},
 	} {
@@ -42,7 +45,7 @@ func BenchmarkCommands(b *testing.B) {
 			side := func(i int) func() float64 {
 				return func() float64 {
 					before := cpuSeconds(nodes[i].PID())
-					rate := drive(b, nodes[i], c.requests, strings.Fields(c.args))
+					rate := drive(b, nodes[i], c.requests, strings.Split(c.args, " "))
 					cpu[i] = append(cpu[i], cpuSeconds(nodes[i].PID())-before)
 					return float64(c.requests) / rate
 				}

@@ -9,14 +9,8 @@ import (
 
 // The library of functions is always empty. `redis-cli --cluster add-node` still copies it to a new node.
 
-func requireAtMost(c *command.Call, words int) {
-	if len(c.Args) > words {
-		c.Failf("ERR unknown subcommand or wrong number of arguments for '%s'. Try FUNCTION HELP.", c.Args[1])
-	}
-}
-
 func functionFlush(c *command.Call) {
-	if requireAtMost(c, 3); c.Require(hasFlushMode(c), "ERR FUNCTION FLUSH only supports SYNC|ASYNC option") {
+	if c.AtMost(3); c.Require(hasFlushMode(c), "ERR FUNCTION FLUSH only supports SYNC|ASYNC option") {
 		c.Dirty++ // a replica on Redis may have functions
 		c.Reply.OK()
 	}
@@ -41,7 +35,7 @@ func functionList(c *command.Call) {
 }
 
 func functionRestore(c *command.Call) {
-	requireAtMost(c, 4)
+	c.AtMost(4)
 	c.Require(len(c.Args) == 3 || c.Is(3, "flush") || c.Is(3, "append") || c.Is(3, "replace"),
 		"ERR Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.")
 	libraries, err := rdb.Unseal(c.Args[2])

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,8 @@ type address struct {
 	number  int
 	pattern *regexp.Regexp
 }
+
+func (a *address) isLast() bool { return a != nil && *a == address{} }
 
 func sed(r *run) {
 	scripts := r.Options['e']
@@ -52,18 +55,23 @@ func sed(r *run) {
 }
 
 func (r *run) edit(commands []*sedCommand, in io.Reader, out io.StringWriter) {
-	lines, written := r.collect(r.rawLines(in)), 0
-	for i, raw := range lines {
+	lines, number, last, written := r.rawLines(in), 0, 0, 0
+	if slices.ContainsFunc(commands, func(c *sedCommand) bool { return c.from.isLast() || c.to.isLast() }) {
+		all := r.collect(lines) // otherwise each line goes on as it comes, as from tail -f
+		lines, last = slices.Values(all), len(all)
+	}
+	for raw := range lines {
+		number++
 		line := strings.TrimSuffix(raw, "\n")
 		end, quit := raw[len(line):], false
 		emit := func() {
 			n, _ := out.WriteString(line + end)
 			written += n
 		}
-		if r.editLine(commands, &line, i+1, i+1 == len(lines), emit, &quit) && !r.Has('n') {
+		if r.editLine(commands, &line, number, number == last, emit, &quit) && !r.Has('n') {
 			emit()
 		}
-		if written > MaxHeldBytes {
+		if written > MaxHeldBytes && r.Has('i') {
 			r.failTooMuch()
 		}
 		if quit || r.status != 0 {
