@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -69,9 +70,10 @@ func newFlags(name string) *pflag.FlagSet {
 	flags := pflag.NewFlagSet(name, pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.Usage = func() {
+		const onOrOff = "[=true|false]" // which the library puts after every switch
 		for _, c := range subcommands() {
 			if c.name == name {
-				fmt.Fprintf(os.Stderr, "Usage: slotlab %s %s\n%s", name, c.syntax, flags.FlagUsages())
+				fmt.Fprintf(os.Stderr, "Usage: slotlab %s %s\n%s", name, c.syntax, strings.ReplaceAll(flags.FlagUsages(), onOrOff, strings.Repeat(" ", len(onOrOff))))
 			}
 		}
 	}

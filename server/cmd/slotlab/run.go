@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/slotlab/slotlab/core/lab"
 	"github.com/slotlab/slotlab/core/scenario"
@@ -53,6 +54,9 @@ func runCommand(args []string) int {
 			err = errors.Join(err, report(source, script.Differences(played)))
 		case !*update:
 			fmt.Print(played.Text())
+		}
+		if *pasted && strings.Contains(played.Text(), "Could not connect to Redis") {
+			fmt.Fprintln(os.Stderr, "slotlab run: the world starts without nodes; if the text expects a cluster, put `lab up` first")
 		}
 		if *digest {
 			fmt.Printf("## digest %016x\n", sum)
