@@ -1,16 +1,22 @@
 package tighten
 
-import (
-	"bytes"
-	"slices"
+import "bytes"
+
+// Before each call, a function stores a return address: its own number, and a pc in the low bits. With
+// the number in a local instead, functions that are alike have the same bytes, which compress well.
+const (
+	baseLocal     = 2
+	firstFunction = 0x1000
+	pcBits        = 16
 )
 
 // assemble writes the function with plain branches for its jumps forwards. A piece that nothing leads
 // to becomes part of the one before it.
-func (f *function) assemble() []byte {
-	labels := f.labels()
+func (f *function) assemble(index int) []byte {
+	labels, number := f.labels(), firstFunction+index
 	last := labels[len(labels)-1]
-	code := slices.Clone(f.head)
+	code := append(append(appendNumber(nil, f.groups+2), 1, i32, 1, i64), f.locals...)
+	code = append(appendSigned(append(code, i64Const), number<<pcBits), localSet, baseLocal, globalGet, spGlobal, localSet, spLocal)
 	if f.loops {
 		code = append(code, loop, noResult)
 	}
@@ -22,7 +28,7 @@ func (f *function) assemble() []byte {
 		for _, s := range p.steps {
 			switch s.kind {
 			case plain:
-				code = append(code, s.code...)
+				code = s.code.appendTo(code, number)
 			case forward:
 				code = appendNumber(append(code, br), s.depth+labels[s.to]-labels[i]-1)
 			case forwardIf:
@@ -38,6 +44,18 @@ func (f *function) assemble() []byte {
 		code = append(code, end)
 	}
 	return append(code, unreachable, end)
+}
+
+// appendTo writes an instruction of the function with this number, making room for baseLocal and using it.
+func (in instruction) appendTo(code []byte, number int) []byte {
+	const addressSize = 5
+	switch op := in.op(); {
+	case op >= localGet && op <= localTee && in.operands().number() >= baseLocal:
+		return appendNumber(append(code, op), in.operands().number()+1)
+	case op == i64Const && len(in) == 1+addressSize && in.operands().number()>>pcBits == number:
+		return append(appendSigned(append(code, localGet, baseLocal, i64Const), in.operands().number()-number<<pcBits), i64Add)
+	}
+	return append(code, in...)
 }
 
 // labels gives each piece the number of the block whose end it follows, from the innermost.

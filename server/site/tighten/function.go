@@ -28,8 +28,9 @@ const (
 
 // function is the body of a compiled function.
 type function struct {
-	// head declares the locals and loads the stack pointer.
-	head []byte
+	// locals declare those after the stack pointer's, in so many groups.
+	locals []byte
+	groups int
 	// table gives the piece for each pc.
 	table  []int
 	pieces []piece
@@ -63,13 +64,16 @@ const (
 )
 
 // parse returns nil for a function of another shape, such as one written in assembly.
-func parse(body cursor) *function {
-	c := body
-	c.skip(2 * c.number())
-	if !c.accept(globalGet, spGlobal, localSet, spLocal) {
+func parse(c cursor) *function {
+	f := &function{groups: c.number() - 1}
+	if f.groups < 0 || !c.accept(1, i32) {
 		return nil
 	}
-	f := &function{head: body[:len(body)-len(c)]}
+	f.locals = c
+	c.skip(2 * f.groups)
+	if f.locals = f.locals[:len(f.locals)-len(c)]; !c.accept(globalGet, spGlobal, localSet, spLocal) {
+		return nil
+	}
 	var around []byte
 	for c[0] == block || c[0] == loop {
 		around = append(around, c.instruction().op())

@@ -20,6 +20,7 @@ const (
 	choose       = 0x1b
 	localGet     = 0x20
 	localSet     = 0x21
+	localTee     = 0x22
 	globalGet    = 0x23
 	globalSet    = 0x24
 	firstLoad    = 0x28
@@ -31,6 +32,7 @@ const (
 	f64Const     = 0x44
 	i32Eqz       = 0x45
 	i32Sub       = 0x6b
+	i64Add       = 0x7c
 	lastNumeric  = 0xc4
 	prefixed     = 0xfc
 
@@ -38,8 +40,11 @@ const (
 	lastTruncation = 7
 	memoryCopy     = 10
 	memoryFill     = 11
-	// noResult is the type of a block.
+
+	// The types of blocks and locals.
 	noResult = 0x40
+	i64      = 0x7e
+	i32      = 0x7f
 )
 
 // instruction is an opcode with its operands.

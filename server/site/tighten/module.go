@@ -34,10 +34,10 @@ func Module(linked []byte) ([]byte, error) {
 func code(section cursor) []byte {
 	count := section.number()
 	functions := appendNumber(nil, count)
-	for range count {
+	for i := range count {
 		body := section.vector()
 		if f := parse(body); f != nil {
-			body = f.assemble()
+			body = f.assemble(i)
 		}
 		functions = appendVector(functions, body)
 	}
@@ -57,7 +57,7 @@ func data(section cursor) ([]byte, error) {
 		image = append(image, make([]byte, max(0, address+len(content)-len(image)))...)
 		copy(image[address:], content)
 	}
-	eraseLines(image)
+	eraseTracebacks(image)
 	return appendVector([]byte{1, 0, i32Const, 0, end}, image), nil // one, in memory 0, at address 0
 }
 
@@ -79,6 +79,14 @@ func (c *cursor) bytes(size int) []byte {
 func (c *cursor) vector() []byte { return c.bytes(c.number()) }
 
 func appendNumber(to []byte, n int) []byte { return binary.AppendUvarint(to, uint64(n)) }
+
+// appendSigned writes a number that is not negative where one might be.
+func appendSigned(to []byte, n int) []byte {
+	for ; n >= 0x40; n >>= 7 {
+		to = append(to, byte(n)|0x80)
+	}
+	return append(to, byte(n))
+}
 
 func appendVector(to, content []byte) []byte {
 	return append(appendNumber(to, len(content)), content...)

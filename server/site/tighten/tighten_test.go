@@ -26,14 +26,15 @@ func TestSegmentsAreJoined(t *testing.T) {
 }
 
 func TestAJumpForwardsBecomesABranch(t *testing.T) {
-	head, condition := []byte{1, 1, 0x7f, globalGet, spGlobal, localSet, spLocal}, []byte{localGet, spLocal}
+	head, condition := []byte{1, 1, i32, globalGet, spGlobal, localSet, spLocal}, []byte{localGet, spLocal}
 	returns := func(n byte) []byte { return []byte{i32Const, n, ret} }
 	linked := func(first []byte) []byte {
 		return slices.Concat(head, []byte{loop, noResult, block, noResult, block, noResult, block, noResult, localGet, pcLocal, brTable, 2, 0, 1, 2, end},
 			first, []byte{ifThen, noResult, i32Const, 2, localSet, pcLocal, br, 3, end, end}, returns(7), []byte{end}, returns(9), []byte{end, unreachable, end})
 	}
-	want := slices.Concat(head, []byte{block, noResult, block, noResult, end}, condition, []byte{brIf, 0}, returns(7), []byte{end}, returns(9), []byte{unreachable, end})
-	if got := parse(linked(condition)).assemble(); !bytes.Equal(got, want) {
+	based := []byte{2, 1, i32, 1, i64, i64Const, 0x80, 0x80, 0x80, 0x80, 1, localSet, baseLocal}
+	want := slices.Concat(based, head[3:], []byte{block, noResult, block, noResult, end}, condition, []byte{brIf, 0}, returns(7), []byte{end}, returns(9), []byte{unreachable, end})
+	if got := parse(linked(condition)).assemble(0); !bytes.Equal(got, want) {
 		t.Errorf("got  %x\nwant %x", got, want)
 	}
 	if vector := []byte{0xfd, 0x53}; parse(linked(vector)) != nil {
@@ -49,10 +50,10 @@ func TestAProgramDoesTheSame(t *testing.T) {
 	}
 	want, wantTrace, _ := strings.Cut(testenv.RunWasm(t, linked), "panic: the end")
 	got, trace, _ := strings.Cut(testenv.RunWasm(t, tightened), "panic: the end")
-	if got != want || !strings.HasSuffix(got, " 5 -1 3\n111 2 364 9232\n") {
+	if got != want || !strings.HasSuffix(got, " 5 -1 3 true\n111 2 364 9232\n") {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if !strings.Contains(wantTrace, "main.go:") || strings.Contains(trace, "main.go:") || !strings.Contains(trace, "main.main()") {
+	if !strings.Contains(wantTrace, "main.go:") || strings.Contains(trace, "main.go:") || !strings.Contains(trace, "goroutine 1") {
 		t.Errorf("the traceback is %s\nand was %s", trace, wantTrace)
 	}
 }

@@ -34,6 +34,18 @@ func recoverInLoop(p *int) (calls int) {
 	return *p
 }
 
+type number int
+
+func (n number) double() number { return 2 * n }
+
+var doubler interface{ double() number } = (*number)(nil)
+
+// nilReceiver makes the runtime word a panic from the name of a function.
+func nilReceiver() (recovered bool) {
+	defer func() { recovered = recover() != nil }()
+	return doubler.double() > 0
+}
+
 func collatz(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for ; n != 1 && yield(n); runtime.Gosched() {
@@ -47,7 +59,7 @@ func collatz(n int) iter.Seq[int] {
 }
 
 func main() {
-	println(descend(3000, new(1)), recoverOnce([]int{5}, 0), recoverOnce(nil, 1), recoverInLoop(nil))
+	println(descend(3000, new(1)), recoverOnce([]int{5}, 0), recoverOnce(nil, 1), recoverInLoop(nil), nilReceiver())
 	next, _ := iter.Pull(collatz(27))
 	numbers := make(chan int)
 	go func() {
