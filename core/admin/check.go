@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/slotlab/slotlab/core/cluster"
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/slot"
 )
 
@@ -69,7 +70,7 @@ func (m *manager) agreed() bool {
 
 func owners(view *cluster.Listing) []cluster.Entry {
 	list := filter(view.Nodes, func(e cluster.Entry) bool { return *e.Slots != slot.Set{} })
-	slices.SortFunc(list, func(a, b cluster.Entry) int { return cmp.Compare(a.ID, b.ID) })
+	order.Stable(list, func(a, b cluster.Entry) int { return cmp.Compare(a.ID, b.ID) })
 	return list
 }
 

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/clock"
 	"github.com/slotlab/slotlab/core/host"
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/slot"
 )
 
@@ -146,7 +146,7 @@ func (s snapshot) listing() *Listing {
 		l.Nodes[i] = s.rows[i].entry()
 	}
 	l.Myself().Open = s.open
-	slices.SortStableFunc(l.Nodes, func(a, b Entry) int { return compareAddresses(&a.Node, &b.Node) })
+	order.Stable(l.Nodes, func(a, b Entry) int { return compareAddresses(&a.Node, &b.Node) })
 	return l
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/trace"
 )
@@ -133,6 +134,6 @@ func (c *Cluster) OpenSlots() []OpenSlot {
 			open = append(open, OpenSlot{Slot: o.slot, Importing: true, Peer: o.peer.ID()})
 		}
 	}
-	slices.SortFunc(open, func(a, b OpenSlot) int { return cmp.Compare(a.Slot, b.Slot) })
+	order.Stable(open, func(a, b OpenSlot) int { return cmp.Compare(a.Slot, b.Slot) })
 	return open
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/slotlab/slotlab/core/bus"
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/view"
 )
@@ -31,7 +32,7 @@ func (c *Cluster) worries() (worries []view.Worry) {
 			worries = append(worries, view.Worry{Peer: p.Name(), Health: p.health(), PingSent: p.pingSent, Timeout: c.timeout()})
 		}
 	}
-	slices.SortFunc(worries, func(a, b view.Worry) int { return cmp.Compare(a.Peer, b.Peer) })
+	order.Stable(worries, func(a, b view.Worry) int { return cmp.Compare(a.Peer, b.Peer) })
 	return worries
 }
 

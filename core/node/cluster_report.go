@@ -9,6 +9,7 @@ import (
 	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/cluster"
 	"github.com/slotlab/slotlab/core/command"
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/slot"
 )
@@ -138,7 +139,7 @@ func (n *Node) servedRanges() (ranges []servedRange) {
 			ranges = append(ranges, servedRange{r, nodes})
 		}
 	}
-	slices.SortFunc(ranges, func(a, b servedRange) int { return cmp.Compare(a.First, b.First) })
+	order.Stable(ranges, func(a, b servedRange) int { return cmp.Compare(a.First, b.First) })
 	return ranges
 }
 

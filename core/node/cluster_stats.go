@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/slotlab/slotlab/core/command"
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/slot"
 )
 
@@ -82,7 +83,7 @@ func slotsInOrder(call *command.Call, slots []slot.Slot, metrics []slotMetric) [
 	for _, s := range slots {
 		values[s] = metrics[by].of(s)
 	}
-	slices.SortStableFunc(slots, func(a, b slot.Slot) int { return sign * cmp.Compare(values[a], values[b]) })
+	order.Stable(slots, func(a, b slot.Slot) int { return sign * cmp.Compare(values[a], values[b]) })
 	return slots[:min(int64(len(slots)), limit)]
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/cluster"
 	"github.com/slotlab/slotlab/core/lazy"
+	"github.com/slotlab/slotlab/core/order"
 )
 
 // ReadListing finds CLUSTER NODES output or a nodes.conf in pasted text. In the listing that it
@@ -28,7 +29,7 @@ func ReadListing(text string) (*cluster.Listing, []Note, error) {
 		return nil, nil, errors.New("found no line of CLUSTER NODES or nodes.conf, such as: ID 10.0.0.1:6379@16379 master - 0 0 1 connected 0-5460")
 	}
 	listing, err := l.complete(l.newestView())
-	slices.SortStableFunc(l.notes, func(a, b Note) int { return a.Line - b.Line })
+	order.Stable(l.notes, func(a, b Note) int { return a.Line - b.Line })
 	return listing, l.notes, err
 }
 

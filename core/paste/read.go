@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/slotlab/slotlab/core/lazy"
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
@@ -42,7 +43,7 @@ func Read(text string, at Terminal) Result {
 	for _, block := range codeBlocks(lines) {
 		r.readBlock(block)
 	}
-	slices.SortStableFunc(r.notes, func(a, b Note) int { return a.Line - b.Line })
+	order.Stable(r.notes, func(a, b Note) int { return a.Line - b.Line })
 	return Result{r.out, r.notes}
 }
 

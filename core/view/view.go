@@ -6,10 +6,10 @@ package view
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/slotlab/slotlab/core/clock"
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/slot"
 )
 
@@ -110,7 +110,7 @@ func (n *Node) OwnHeat(heat []Heat) []Heat {
 
 // MergeHeat adds up the figures of several nodes, slot by slot.
 func MergeHeat(all []Heat) (merged []Heat) {
-	slices.SortFunc(all, func(a, b Heat) int { return cmp.Compare(a.Slot, b.Slot) })
+	order.Stable(all, func(a, b Heat) int { return cmp.Compare(a.Slot, b.Slot) })
 	for _, h := range all {
 		if last := len(merged) - 1; last >= 0 && merged[last].Slot == h.Slot {
 			merged[last].Keys += h.Keys

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/scenario"
 	"github.com/slotlab/slotlab/lessons/goal"
 )
@@ -116,6 +117,6 @@ func (list Mistakes) orNil() error {
 	if len(list) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(list, func(a, b Mistake) int { return a.Line - b.Line })
+	order.Stable(list, func(a, b Mistake) int { return a.Line - b.Line })
 	return list
 }

@@ -9,6 +9,7 @@ import (
 	"hash/fnv"
 	"slices"
 
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/slot"
 )
 
@@ -26,7 +27,7 @@ type point struct {
 
 // ring gives a key to the first point at or after its hash, going round at the end.
 func ring(points []point, hash func(key string) int64) func(string) int {
-	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.hash, b.hash) })
+	order.Stable(points, func(a, b point) int { return cmp.Compare(a.hash, b.hash) })
 	return func(key string) int {
 		i, _ := slices.BinarySearchFunc(points, hash(key), func(p point, h int64) int { return cmp.Compare(p.hash, h) })
 		return points[i%len(points)].node

@@ -2,13 +2,13 @@ package panel
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/resp"
 	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/textfile"
@@ -127,7 +127,7 @@ func (c Context) shares(column string, shares []share) g.Node {
 		most, total = max(most, s.count), total+s.count
 	}
 	if len(shares) > ownersListed {
-		slices.SortStableFunc(shares, func(a, b share) int { return b.count - a.count })
+		order.Stable(shares, func(a, b share) int { return b.count - a.count })
 	}
 	return g.Group{c.table("node "+column+" share", g.Map(shares[:min(len(shares), ownersListed)], func(s share) g.Node {
 		percent := c.say("percent", "n", strconv.Itoa((200*s.count+total)/(2*max(total, 1))))

@@ -8,6 +8,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/core/view"
 	"github.com/slotlab/slotlab/ui/stage"
@@ -86,7 +87,7 @@ func (c Context) state(n *view.Node) g.Node {
 func (c Context) peers() g.Node {
 	peers := c.Inspector.Table(c.Node)
 	trouble := func(p view.Peer) int { return min(1, len(p.Health)+len(p.Reporters)) }
-	slices.SortStableFunc(peers, func(a, b view.Peer) int {
+	order.Stable(peers, func(a, b view.Peer) int {
 		if len(peers) > peersShown && trouble(a) != trouble(b) {
 			return trouble(b) - trouble(a)
 		}

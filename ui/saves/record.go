@@ -2,11 +2,11 @@ package saves
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/scenario"
 	"github.com/slotlab/slotlab/ui/browser"
 )
@@ -38,7 +38,7 @@ func newestFirst(texts []browser.Text) []record {
 		microseconds, _ := strconv.ParseInt(stamp, 10, 64)
 		records[i] = record{text.Name, text.Text, time.UnixMicro(microseconds)}
 	}
-	slices.SortFunc(records, func(a, b record) int { return cmp.Or(b.saved.Compare(a.saved), cmp.Compare(b.name, a.name)) })
+	order.Stable(records, func(a, b record) int { return cmp.Or(b.saved.Compare(a.saved), cmp.Compare(b.name, a.name)) })
 	return records
 }
 

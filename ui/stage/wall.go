@@ -6,6 +6,7 @@ import (
 
 	g "maragu.dev/gomponents"
 
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/ui/stage/svg"
 )
 
@@ -68,7 +69,7 @@ func (p *picture) wall(w wall) g.Node {
 // wallLabels names each partition once, on its largest wall.
 func (p *picture) wallLabels(l *labeller) (labels g.Group) {
 	walls := p.walls()
-	slices.SortStableFunc(walls, func(a, b wall) int { return int(b.box.W*b.box.H - a.box.W*a.box.H) })
+	order.Stable(walls, func(a, b wall) int { return int(b.box.W*b.box.H - a.box.W*a.box.H) })
 	for i := range p.world.Partitions {
 		j := slices.IndexFunc(walls, func(w wall) bool { return w.partition == i })
 		if j < 0 {

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"io"
 	"net/netip"
-	"slices"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/bus"
 	"github.com/slotlab/slotlab/core/cluster"
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/paste"
 	"github.com/slotlab/slotlab/core/slot"
 	"github.com/slotlab/slotlab/core/view"
@@ -34,7 +34,7 @@ func importListing(c *Call) error {
 	if len(listing.Nodes) > MaxNodes {
 		return fmt.Errorf("a cluster may have %d nodes at most", MaxNodes)
 	}
-	slices.SortStableFunc(listing.Nodes, func(a, b cluster.Entry) int { return place(a) - place(b) })
+	order.Stable(listing.Nodes, func(a, b cluster.Entry) int { return place(a) - place(b) })
 	plan := &Plan{Listing: listing, Settings: []view.Setting{timeoutSetting(flags.nodeTimeout)}}
 	for _, e := range listing.Nodes {
 		var addr netip.AddrPort // stays invalid for an entry that is only a name in the others' tables

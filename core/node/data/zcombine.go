@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/slotlab/slotlab/core/command"
+	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/store"
 )
 
@@ -117,7 +118,7 @@ func (z *combination) parseOptions(c *call, first int) {
 
 // smallestFirst orders the operands as Redis does, which also decides how sums are rounded.
 func (z *combination) smallestFirst() {
-	slices.SortStableFunc(z.operands, func(a, b operand) int { return a.Len() - b.Len() })
+	order.Stable(z.operands, func(a, b operand) int { return a.Len() - b.Len() })
 }
 
 func (z *combination) merge(total, score float64) float64 {

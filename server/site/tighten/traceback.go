@@ -3,6 +3,7 @@ package tighten
 import (
 	"bytes"
 	"encoding/binary"
+	"math"
 )
 
 // The layout of the runtime's table of functions, as package debug/gosym reads it. The header starts
@@ -13,8 +14,12 @@ const (
 	// Fields of the header.
 	functionCount, namesStart, unitsStart, valuesStart, functionsStart = 8, 32, 40, 56, 64
 	// Fields of a function. frameSizes, files and lines are offsets among the values, as are those from pcData on.
-	name, frameSizes, files, lines, pcDataCount, unit, firstLine, pcData = 4, 16, 20, 24, 28, 32, 36, 44
+	name, frameSizes, files, lines, pcDataCount, unit, firstLine, funcDataCount, pcData = 4, 16, 20, 24, 28, 32, 36, 43, 44
 )
+
+// The entries of a function's two lists that describe its inlined calls and its arguments, and where a
+// signal, which wasm lacks, may stop it.
+var unneededPCData, unneededFuncData = []int{0, 2, 3}, []int{3, 5, 6}
 
 // anonymous has the form of a method's name, which the runtime takes apart to report a nil receiver.
 const anonymous = "slotlab.(*a).function\x00"
@@ -33,22 +38,36 @@ func eraseTracebacks(memory []byte) {
 	keep := func(at int) { copy(keptValues[at:], series(values, at)) } // a series of lines may be one of frame sizes too
 	for i := range field(table, functionCount) {
 		f := functions[field(functions, 8*i+4):]
+		eraseDetails(f)
 		keep(field(f, frameSizes))
 		for j := range field(f, pcDataCount) {
 			keep(field(f, pcData+4*j))
-		}
-		for _, at := range []int{files, lines, unit, firstLine} {
-			clear(f[at : at+4])
 		}
 		nameAt := 1
 		if own, _, _ := bytes.Cut(names[field(f, name):], []byte{0}); knownByName(own) {
 			nameAt, keptNames = len(keptNames), append(append(keptNames, own...), 0)
 		}
-		binary.LittleEndian.PutUint32(f[name:], uint32(nameAt))
+		setField(f, name, uint32(nameAt))
 	}
 	clear(part(namesStart, valuesStart))
 	copy(names, keptNames)
 	copy(values, keptValues)
+}
+
+func eraseDetails(f []byte) {
+	for _, at := range []int{files, lines, unit, firstLine} {
+		setField(f, at, 0)
+	}
+	for _, i := range unneededPCData {
+		if i < field(f, pcDataCount) {
+			setField(f, pcData+4*i, 0)
+		}
+	}
+	for _, i := range unneededFuncData {
+		if i < int(f[funcDataCount]) {
+			setField(f, pcData+4*(field(f, pcDataCount)+i), math.MaxUint32)
+		}
+	}
 }
 
 // knownByName reports whether the runtime may look at a function's name to decide what to do.
@@ -57,6 +76,8 @@ func knownByName(function []byte) bool {
 }
 
 func field(of []byte, at int) int { return int(binary.LittleEndian.Uint32(of[at:])) }
+
+func setField(of []byte, at int, value uint32) { binary.LittleEndian.PutUint32(of[at:], value) }
 
 // series returns the steps of a value and of the pc that start at an offset. Zero is the offset of none.
 func series(values []byte, at int) []byte {
