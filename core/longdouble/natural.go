@@ -1,6 +1,9 @@
 package longdouble
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // natural is a whole number of any size, in words from the least significant, without leading zeros.
 // Its methods reuse its memory. math/big would do, but is slower here and a large part of a download.
@@ -35,8 +38,8 @@ func (n natural) minus(borrow uint64) natural {
 }
 
 func (n natural) divide(divisor uint64) (quotient natural, rest uint64) {
-	for i := len(n) - 1; i >= 0; i-- {
-		n[i], rest = bits.Div64(rest, n[i], divisor)
+	for i, word := range slices.Backward(n) {
+		n[i], rest = bits.Div64(rest, word, divisor)
 	}
 	return n.trimmed(), rest
 }

@@ -49,6 +49,7 @@ var hurry = []string{"--repl-diskless-sync-delay", "0", "--repl-ping-replica-per
 // Form implements verb.Rig. Each server starts from a generated nodes.conf, so that roles, epochs and
 // IDs are those of the virtual world.
 func (w *World) Form(plan *verb.Plan) error {
+	defer w.loop.Hold()() // or the next terminal would go ahead while the masters still refuse keys
 	w.settings = plan.Settings
 	listing := plan.Table(func(addr netip.AddrPort) string { return w.newID(addr.String()) })
 	for i, addr := range plan.Addrs {
@@ -63,7 +64,7 @@ func (w *World) Form(plan *verb.Plan) error {
 			return err
 		}
 	}
-	for start := time.Now(); w.unformed() != ""; w.loop.Sleep(50 * time.Millisecond) {
+	for start := time.Now(); w.unformed() != ""; time.Sleep(50 * time.Millisecond) {
 		if time.Since(start) > time.Minute {
 			return fmt.Errorf("the servers did not form a cluster: %s", w.unformed())
 		}

@@ -131,6 +131,7 @@ func (w *World) launch(s *server, p *proc.Process, stdout *os.File, flags ...str
 	}()
 	w.enrol(s)
 	// The loop stands still meanwhile, so `redis-server &` is up by the next command, as a virtual one is.
+	defer w.loop.Hold()()
 	for ; s.up(); time.Sleep(2 * time.Millisecond) {
 		if c, err := net.Dial("tcp", s.name); err == nil {
 			return c.Close()

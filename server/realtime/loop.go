@@ -41,6 +41,12 @@ func (l *Loop) Step(limit clock.Time) bool {
 
 func (l *Loop) wall() clock.Time { return l.start.Add(time.Since(l.began)) }
 
+// Hold stops the clock until release is called, around blocking work that takes no time in the virtual world.
+func (l *Loop) Hold() (release func()) {
+	shown := time.Since(l.began)
+	return func() { l.began = time.Now().Add(-shown) }
+}
+
 // Post has the loop run f. It reports false if the loop has closed.
 func (l *Loop) Post(f func()) bool {
 	select {
