@@ -66,3 +66,11 @@ func TestWhySaysThatKEYSAsksOneNode(t *testing.T) {
 	l.press("Ask every master")
 	l.shows("7000: bar", "7002: foo", "!7005: foo")
 }
+
+func TestWhyQuotesTheStartOfALongCommand(t *testing.T) {
+	l := attend(t, newSite(""))
+	for _, line := range []string{"quit", "for port in 7005; do", "lab crash $port", "done"} {
+		l.enter(line)
+	}
+	l.shows("you entered “for port in 7005; do”")
+}

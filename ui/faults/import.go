@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -60,11 +61,8 @@ func (i *importer) render() g.Node {
 func (i *importer) run() {
 	const file = "listing.txt"
 	command := "lab import --replace " + file
-	for _, n := range i.listing.Nodes {
-		if n.Flags&(bus.Failed|bus.NoAddr) == 0 {
-			command += " && " + lines.Connect(n.Addr())
-			break
-		}
+	if up := slices.IndexFunc(i.listing.Nodes, func(n cluster.Entry) bool { return n.Flags&(bus.Failed|bus.NoAddr) == 0 }); up >= 0 {
+		command += " && " + lines.Connect(i.listing.Nodes[up].Addr())
 	}
 	i.CloseDialog()
 	i.Do("new-terminal", "")

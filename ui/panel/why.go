@@ -50,7 +50,7 @@ func (c Context) chain(e *trace.Event) g.Node {
 	items := g.Group{c.entry(e, why.Sentence(c.Words, e))}
 	for i, cause := range causes {
 		if left := len(causes) - i; i < causesShown || left <= causesShown {
-			items = append(items, c.entry(cause, why.Because(c.Words, cause)))
+			items = append(items, c.entry(cause, why.Because(c.Words, c.Events.FirstLine(cause))))
 		} else if i == causesShown {
 			items = append(items, h.Li(c.more(left-causesShown)))
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/slotlab/slotlab/core/shell"
 	"github.com/slotlab/slotlab/core/trace"
 	"github.com/slotlab/slotlab/ui/words"
 )
@@ -50,6 +51,16 @@ func (es Events) Chain(e *trace.Event) (chain Events) {
 		}
 	}
 	return chain
+}
+
+// FirstLine returns the input that began a command of several lines. Any other event is its own.
+func (es Events) FirstLine(e *trace.Event) *trace.Event {
+	for i, _ := es.Index(e.ID); i > 0 && e.Kind == trace.Input && slices.Equal(e.Names, []string{shell.MorePrompt}); i-- {
+		if before := es[i-1]; before.Kind == trace.Input && before.Actor == e.Actor {
+			e = before
+		}
+	}
+	return e
 }
 
 // Deed reports whether e is something that the lab did to the cluster.
