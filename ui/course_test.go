@@ -122,7 +122,9 @@ func linkTo(t *testing.T, source string) string {
 func (l learner) rest() {
 	l.Helper()
 	for quiet, frames := 0, 0; quiet < 4; frames++ {
-		l.Advance(100 * time.Millisecond)
+		if !l.Advance(100*time.Millisecond) && (l.Player.Playing() || l.Player.Seeking()) {
+			l.Fatal("the page asks for no more frames, though the player has work")
+		}
 		if quiet++; l.InMode("preparing") || l.InMode("typing") || l.Player.Seeking() || !l.Player.Idle(l.Terminal) {
 			quiet = 0
 		}

@@ -125,11 +125,12 @@ func (a *App) Handle(e screen.Event) bool {
 // Advance lets time pass.
 func (a *App) Advance(elapsed time.Duration) bool {
 	a.age, a.advanced = a.age+elapsed, true
-	a.awake = a.Player.Advance(elapsed)
+	a.awake = false
+	a.Player.Advance(elapsed)
 	for _, work := range a.frames {
 		work()
 	}
-	return a.ageNotice(elapsed) || a.awake
+	return a.ageNotice(elapsed) || a.awake || a.Player.Busy() // which the work may have changed
 }
 
 // Starting reports whether the first frame is yet to come.

@@ -38,8 +38,11 @@ func (p *Player) Advance(elapsed time.Duration) bool {
 	if p.later != nil && !p.InPast() && !p.Seeking() {
 		p.queue, p.later = append(p.later, p.queue...), nil
 	}
-	return p.failure == "" && (p.Seeking() || p.playing || p.awaited != "")
+	return p.Busy()
 }
+
+// Busy reports whether Advance has work to do.
+func (p *Player) Busy() bool { return p.failure == "" && (p.Seeking() || p.playing || p.awaited != "") }
 
 // guard turns a panic in the engine into a Failure, so that the script outlives it.
 func (p *Player) guard(work func()) {
