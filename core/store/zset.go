@@ -2,7 +2,6 @@ package store
 
 import (
 	"iter"
-	"sort"
 
 	"github.com/tidwall/btree"
 )
@@ -67,19 +66,37 @@ func (z *ZSet) Score(name []byte) (float64, bool) {
 	return 0, false
 }
 
-// Search returns the first rank whose member is past some point, or Len.
-func (z *ZSet) Search(past func(Member) bool) int {
-	if z.Len() == 0 || !past(z.Ranked(z.Len()-1)) { // as when a range is open at the top
-		return z.Len()
-	} else if past(z.Ranked(0)) {
+// Search returns the first rank whose member is past some point, or Len. near is the score at that point,
+// or NaN. The tree has no way from a member to its rank, so ranks are tried: the first few where evenly
+// spread scores would put the point, and then by halves.
+func (z *ZSet) Search(near float64, past func(Member) bool) int {
+	if z.Len() == 0 {
 		return 0
 	}
-	return sort.Search(z.Len(), func(rank int) bool { return past(z.Ranked(rank)) })
+	low, high := 0, z.Len()-1
+	below, above := z.Ranked(low), z.Ranked(high)
+	if !past(above) {
+		return z.Len()
+	} else if past(below) {
+		return 0
+	}
+	for guesses := 8; high-low > 1; guesses-- {
+		rank := (low + high) / 2
+		if share := (near - below.Score) / (above.Score - below.Score); guesses > 0 && share >= 0 {
+			rank = min(max(low+int(min(share, 1)*float64(high-low)), low+1), high-1)
+		}
+		if m := z.Ranked(rank); past(m) {
+			high, above = rank, m
+		} else {
+			low, below = rank, m
+		}
+	}
+	return high
 }
 
 // Rank returns the number of members before m.
 func (z *ZSet) Rank(m Member) int {
-	return z.Search(func(other Member) bool { return !other.Before(m) })
+	return z.Search(m.Score, func(other Member) bool { return !other.Before(m) })
 }
 
 // Range yields the members from one rank up to, but not including, another, or the same in reverse.

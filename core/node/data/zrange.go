@@ -61,13 +61,18 @@ func (by measure) parse(c *call, i int, reverse bool) selector {
 	}
 }
 
-// edge is one end of a range, which lies between members. It reports whether a member is above it.
-type edge func(store.Member) bool
+// edge is one end of a range, which lies between members.
+type edge struct {
+	// score is where it lies, or NaN in a range of names.
+	score float64
+	// under reports whether the edge lies under a member.
+	under func(store.Member) bool
+}
 
 func between(low, high edge) selector {
 	return func(z *store.ZSet) (from, to int) {
-		from = z.Search(low)
-		return from, max(from, z.Search(high))
+		from = z.Search(low.score, low.under)
+		return from, max(from, z.Search(high.score, high.under))
 	}
 }
 
@@ -75,7 +80,7 @@ func scoreEdge(c *call, word []byte, upper bool) edge {
 	word, open := bytes.CutPrefix(word, []byte("("))
 	limit, ok := looseFloat(word)
 	c.Require(ok, "ERR min or max is not a float")
-	return func(m store.Member) bool { return m.Score > limit || m.Score == limit && open == upper }
+	return edge{limit, func(m store.Member) bool { return m.Score > limit || m.Score == limit && open == upper }}
 }
 
 // looseFloat reads a number as C's strtod does: after spaces, out of range, or as nothing at all.
@@ -94,13 +99,13 @@ func looseFloat(word []byte) (float64, bool) {
 
 func lexEdge(c *call, word []byte, upper bool) edge {
 	if string(word) == "-" || string(word) == "+" {
-		return func(store.Member) bool { return word[0] == '-' }
+		return edge{math.NaN(), func(store.Member) bool { return word[0] == '-' }}
 	}
 	if !c.Require(len(word) > 0 && (word[0] == '(' || word[0] == '['), "ERR min or max not valid string range item") {
-		return nil
+		return edge{}
 	}
 	limit, open := string(word[1:]), word[0] == '('
-	return func(m store.Member) bool { return m.Name > limit || m.Name == limit && open == upper }
+	return edge{math.NaN(), func(m store.Member) bool { return m.Name > limit || m.Name == limit && open == upper }}
 }
 
 // lexRange is meant for sets with one score. Tutorials use it on others too, so a small set is
@@ -112,17 +117,17 @@ func lexRange(low, high edge, reverse bool) selector {
 		switch {
 		case n > walked:
 			return between(low, high)(z)
-		case n == 0 || !low(z.Ranked(n-1)) || high(z.Ranked(0)):
+		case n == 0 || !low.under(z.Ranked(n-1)) || high.under(z.Ranked(0)):
 			return 0, 0
 		case reverse:
-			for to = n; high(z.Ranked(to - 1)); to-- {
+			for to = n; high.under(z.Ranked(to - 1)); to-- {
 			}
-			for from = to; from > 0 && low(z.Ranked(from-1)); from-- {
+			for from = to; from > 0 && low.under(z.Ranked(from-1)); from-- {
 			}
 		default:
-			for ; !low(z.Ranked(from)); from++ {
+			for ; !low.under(z.Ranked(from)); from++ {
 			}
-			for to = from; to < n && !high(z.Ranked(to)); to++ {
+			for to = from; to < n && !high.under(z.Ranked(to)); to++ {
 			}
 		}
 		return from, to
