@@ -94,14 +94,14 @@ func (l *Ledger) onReply(e *trace.Event) {
 	if !e.Command.Write || e.Command.Failed || e.Position == (trace.Position{}) {
 		return
 	}
+	h := l.holder(e.Actor)
 	switch name := e.Command.Args[0]; {
 	case strings.EqualFold(name, "migrate"):
 	case strings.EqualFold(name, "restore-asking") && l.named[e.Peer] != nil:
 		l.onRestore(e)
 	default:
-		l.give(l.holder(e.Actor), intake{l.acknowledge(e), e.At, e.Position.Offset, nil}, false)
+		l.give(h, intake{l.acknowledge(e), e.At, e.Position.Offset, nil}, false)
 	}
-	h := l.holder(e.Actor)
 	h.copies, h.history = false, e.Position.History
 }
 
@@ -175,7 +175,7 @@ func (l *Ledger) onLoaded(e *trace.Event) {
 // onRestore lets a key's writes follow it to the target of a MIGRATE, and into that shard's stream.
 func (l *Ledger) onRestore(e *trace.Event) {
 	source, target := l.holder(e.Peer), l.holder(e.Actor)
-	for _, w := range l.byKey[e.Command.Keys[0].Name] {
+	for _, w := range l.writesTo(e.Command.Keys[0].Name) {
 		if slices.Contains(w.memory, source) {
 			in := intake{w, e.At, e.Position.Offset, nil}
 			l.give(target, in, true)

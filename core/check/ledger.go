@@ -14,7 +14,7 @@ const (
 	// recentWrites is how many writes are followed one by one. Older ones are merged by key, so that
 	// memory does not grow with time.
 	recentWrites = 10_000
-	// maxKeys is where they are merged by slot instead. While a slot is open, its old writes then count
+	// maxKeys is about where they are merged by slot instead. While a slot is open, its old writes then count
 	// as moving together.
 	maxKeys = 50_000
 )
@@ -25,9 +25,11 @@ type Ledger struct {
 	tally view.Ledger
 	nodes []*holder
 	named map[string]*holder
-	// writes are in the order of their acknowledgement, and byKey has the same ones for each key.
-	writes []*write
-	byKey  map[string][]*write
+	// writes are in the order of their acknowledgement. byKey has the first so many of them for each key:
+	// only a MIGRATE needs it.
+	writes  []*write
+	byKey   map[string][]*write
+	indexed int
 	// compactAt is the length of writes at which old ones are next merged.
 	compactAt int
 }
@@ -38,6 +40,8 @@ type write struct {
 	slot          slot.Slot
 	memory, disks []*holder
 	replicated    bool
+	// firstHolders is room for memory.
+	firstHolders [2]*holder
 }
 
 // Tally counts the writes by their fate.
@@ -66,14 +70,15 @@ func (l *Ledger) Writes(fate view.Fate, limit int) []view.Write {
 }
 
 func (l *Ledger) holder(name string) *holder {
-	if l.named[name] == nil {
+	h := l.named[name]
+	if h == nil {
 		if l.named == nil {
-			l.named, l.byKey = map[string]*holder{}, map[string][]*write{}
+			l.named = map[string]*holder{}
 		}
-		l.named[name] = &holder{name: name}
-		l.nodes = append(l.nodes, l.named[name])
+		h = &holder{name: name}
+		l.named[name], l.nodes = h, append(l.nodes, h)
 	}
-	return l.named[name]
+	return h
 }
 
 func (l *Ledger) acknowledge(e *trace.Event) *write {
@@ -84,8 +89,19 @@ func (l *Ledger) acknowledge(e *trace.Event) *write {
 	if keys := e.Command.Keys; len(keys) > 0 {
 		w.Key, w.slot = keys[0].Name, keys[0].Slot
 	}
-	l.writes, l.byKey[w.Key] = append(l.writes, w), append(l.byKey[w.Key], w)
+	w.memory, l.writes = w.firstHolders[:0], append(l.writes, w)
 	return w
+}
+
+func (l *Ledger) writesTo(key string) []*write {
+	if l.indexed == 0 {
+		l.byKey = make(map[string][]*write, len(l.writes))
+	}
+	for _, w := range l.writes[l.indexed:] {
+		l.byKey[w.Key] = append(l.byKey[w.Key], w)
+	}
+	l.indexed = len(l.writes)
+	return l.byKey[key]
 }
 
 // change edits the places that hold a write, and keeps its fate and the counts true. cause is to blame
@@ -125,15 +141,12 @@ func (l *Ledger) count(w *write, n int) {
 // compact merges old writes, and forgets those that another now stands for.
 func (l *Ledger) compact() {
 	old := l.writes[:max(0, len(l.writes)-recentWrites)]
-	if len(l.byKey) < maxKeys {
+	if len(old) < 2*maxKeys {
 		merge(old, func(w *write) string { return w.Key })
 	} else {
 		merge(old, func(w *write) slot.Slot { return w.slot })
 	}
-	l.writes, l.byKey = slices.DeleteFunc(l.writes, (*write).merged), map[string][]*write{}
-	for _, w := range l.writes {
-		l.byKey[w.Key] = append(l.byKey[w.Key], w)
-	}
+	l.writes, l.byKey, l.indexed = slices.DeleteFunc(l.writes, (*write).merged), nil, 0
 	for _, h := range l.nodes {
 		h.journal = slices.DeleteFunc(h.journal, intake.merged)
 	}

@@ -13,9 +13,11 @@ import (
 // observe adds to an event what no node can know: who an announced address really is, and which fault
 // lies behind a silence.
 func (w *World) observe(e *trace.Event) {
-	e.Peer, e.Subject = w.canonical(e.Peer), w.canonical(e.Subject)
-	if e.Command != nil {
-		e.Command.Owner = w.canonical(e.Command.Owner)
+	if e.Subject = w.canonical(e.Subject); e.Kind != trace.Request && e.Kind != trace.Reply { // these know who they talk to
+		e.Peer = w.canonical(e.Peer)
+	}
+	if c := e.Command; c != nil && c.Owner != e.Actor && c.Owner != e.Peer {
+		c.Owner = w.canonical(c.Owner)
 	}
 	switch e.Kind {
 	case trace.Request, trace.Unreachable:

@@ -79,11 +79,14 @@ func (c *client) traceBlocked() {
 
 // traceReply leads, so that its event travels with the reply, and with the write to the replicas.
 func (c *client) traceReply(answer []byte) {
-	n, done := c.n, *c.turn.traced
-	wrote := n.dirty != n.execution.dirtyBefore
-	done.Write, done.Failed = done.Write || wrote, bytes.HasPrefix(answer, []byte("-"))
+	n, done := c.n, c.turn.traced
+	wrote, failed := n.dirty != n.execution.dirtyBefore, len(answer) > 0 && answer[0] == byte(resp.Error)
+	if failed || wrote && !done.Write { // otherwise it is the request's
+		done = new(*done)
+		done.Write, done.Failed = done.Write || wrote, failed
+	}
 	e := trace.Event{
-		Kind: trace.Reply, Cause: c.turn.event, Peer: c.conn.PeerName(), Command: &done,
+		Kind: trace.Reply, Cause: c.turn.event, Peer: c.conn.PeerName(), Command: done,
 		Text: brief(answer), Reason: c.turn.routing.reason, Subject: c.turn.routing.target,
 	}
 	if wrote {
@@ -97,7 +100,7 @@ func (c *client) traceReply(answer []byte) {
 
 // brief gives a reply in one short line. It reads no more of a long one than it shows.
 func brief(reply []byte) string {
-	var text []byte
+	text := make([]byte, 0, 2*briefSize)
 	for left := 1; left > 0 && len(reply) > 0; left-- {
 		if len(text) > briefSize {
 			return string(text) + " ..."

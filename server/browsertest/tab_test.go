@@ -175,12 +175,15 @@ func (p *tab) enter(line string) {
 // run types a line, waits for the next prompt, and returns what was printed in between.
 func (p *tab) run(line string) string {
 	p.Helper()
-	before := len(p.text(output))
+	// innerText would leave out the lines that are off the screen.
+	const read = `({Log: [...document.querySelectorAll(%s)].map(e => e.textContent).join("\n"), Prompt: document.querySelector(%s).innerText})`
+	type terminal struct{ Log, Prompt string }
+	before := len(eval[terminal](p, read, output+" .line", prompt).Log)
 	p.enter(line)
 	var printed string
 	p.until(line+" has been answered", func() bool {
 		// Both are read at one go, or the prompt could be of another frame than the log.
-		shown := eval[struct{ Log, Prompt string }](p, `({Log: document.querySelector(%s).innerText, Prompt: document.querySelector(%s).innerText})`, output, prompt)
+		shown := eval[terminal](p, read, output+" .line", prompt)
 		var echoed bool
 		_, printed, echoed = strings.Cut(shown.Log[before:], line)
 		return echoed && shown.Prompt != ""

@@ -141,8 +141,11 @@ func (a *App) KeepAwake() { a.awake = true }
 
 // Paint returns the page in regions, within the element whose ID is "page".
 func (a *App) Paint() screen.Frame {
-	frame := a.frame
-	frame.Patches, a.frame = a.painter.Paint("page", a.Render), screen.Frame{}
+	frame, key := a.frame, ""
+	if a.Player.Seeking() { // the engine needs the time more than the moving dots do
+		key = a.calmKey()
+	}
+	frame.Patches, a.frame = a.painter.Paint("page", key, a.Render), screen.Frame{}
 	return frame
 }
 
@@ -176,8 +179,10 @@ func (a *App) Changed() { a.actions++ }
 
 // Calm is a region that is rendered after each action and each new view, rather than in every frame.
 func (a *App) Calm(id string, content func() g.Node) g.Node {
-	return screen.Memo(id, strconv.Itoa(a.actions+a.Player.Version()), content)
+	return screen.Memo(id, a.calmKey(), content)
 }
+
+func (a *App) calmKey() string { return strconv.Itoa(a.actions + a.Player.Version()) }
 
 // Slow is a Calm region that is costly to render. While the clock runs, it follows only notable
 // events at once.

@@ -66,7 +66,7 @@ func (p *Player) seek(elapsed time.Duration) {
 		p.target, p.hunting = 0, false
 	}
 	p.take.director.Skip()
-	if p.sinceLook += elapsed; !p.Seeking() || p.sinceLook >= lookEvery {
+	if p.sinceLook += elapsed; !p.Seeking() || p.sinceLook >= 2*lookEvery {
 		p.look()
 	}
 }

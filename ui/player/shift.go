@@ -2,7 +2,6 @@ package player
 
 import (
 	"iter"
-	"runtime"
 	"time"
 )
 
@@ -65,9 +64,7 @@ func (s *shift) spend(steps int) {
 	if s.credit -= steps; s.credit >= 0 {
 		return
 	}
-	if s.credit, s.stride = s.stride, min(2*s.stride, maxStride); s.credit == maxStride {
-		runtime.Gosched() // on wasm's one thread, the collector works only when it is let
-	}
+	s.credit, s.stride = s.stride, min(2*s.stride, maxStride)
 	if s.yield != nil && s.wall().After(s.end) && !s.yield(struct{}{}) {
 		panic(dropped{})
 	}

@@ -37,10 +37,10 @@ type canvas struct {
 	nested  []Patch
 }
 
-// Paint renders the content of the element with this ID.
-func (p *Painter) Paint(id string, content func() g.Node) []Patch {
+// Paint renders the content of the element with this ID. The key is as for a Memo.
+func (p *Painter) Paint(id, key string, content func() g.Node) []Patch {
 	p.last, p.next = p.next, map[string]memo{}
-	return p.region(id, "", content)
+	return p.region(id, key, content)
 }
 
 func (p *Painter) region(id, key string, content func() g.Node) []Patch {

@@ -202,6 +202,8 @@ func voteCue(e *trace.Event, c cue) cue {
 // ToneOf colours an event, and a reply by its outcome.
 func ToneOf(e *trace.Event) Tone {
 	switch {
+	case e.Kind == trace.Request || e.Kind == trace.Replicated: // most events, by far
+		return Plain
 	case e.Kind != trace.Reply:
 		return cmp.Or(cueOf(e).tone, Plain)
 	case e.Reason == trace.Moved || e.Reason == trace.Ask || e.Reason == trace.TryAgain:

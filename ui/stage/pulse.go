@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"slices"
 	"sort"
 	"time"
 
@@ -16,8 +15,9 @@ const (
 	gossipEvery  = 30 * time.Millisecond
 	trafficEvery = 120 * time.Millisecond
 	// pulsesShown bounds the dots of one frame, and pulsesMax those that are remembered.
+	// Rewinding replays the rest.
 	pulsesShown = 64
-	pulsesMax   = 60_000
+	pulsesMax   = 4000
 )
 
 // pulse is a sample of the traffic that is not shown hop by hop. A heartbeat has no event or tone.
@@ -34,13 +34,13 @@ type pulses []pulse
 // add keeps p unless one like it, or a frame's worth of others, came too shortly before.
 func (ps *pulses) add(p pulse, every time.Duration) {
 	for i, n := len(*ps)-1, 1; i >= 0 && (*ps)[i].at > p.at.Add(-every); i, n = i-1, n+1 {
-		q := (*ps)[i]
+		q := &(*ps)[i]
 		if p.event == nil || q.from == p.from && q.to == p.to && q.tone == p.tone || n >= pulsesShown/4 {
 			return
 		}
 	}
 	if len(*ps) == pulsesMax {
-		*ps = slices.Clone((*ps)[pulsesMax/2:])
+		*ps = append(make(pulses, 0, pulsesMax), (*ps)[pulsesMax/2:]...) // a Scene may hold the old ones
 	}
 	*ps = append(*ps, p)
 }

@@ -107,12 +107,12 @@ func (s *story) feed(e *trace.Event) {
 }
 
 func (s *story) request(e *trace.Event) {
-	if s.nodes[e.Actor] {
-		return // MIGRATE and replication have events of their own
-	}
 	if e.App {
 		s.flow(e, e.Actor, e.Peer)
 		return
+	}
+	if s.nodes[e.Actor] {
+		return // MIGRATE and replication have events of their own
 	}
 	t := s.talkOf(e)
 	if t.hops++; t.job == nil && (t.hops > hopsMax || t.manages() && e.Kind == trace.Request) {
@@ -163,8 +163,11 @@ func (s *story) work(j *job, e *trace.Event) {
 func (s *story) working(now clock.Time) bool { return s.busy != nil && now <= s.busy.last.Add(lull) }
 
 func (s *story) answer(e *trace.Event, client string) {
-	t := s.talks[client]
-	switch {
+	if e.App {
+		s.flow(e, e.Actor, client)
+		return
+	}
+	switch t := s.talks[client]; {
 	case s.nodes[client]:
 	case t == nil || t.job != nil:
 		s.flow(e, e.Actor, client)

@@ -42,8 +42,14 @@ func (l *Log) Add(e Entry, args [][]byte, limit int) {
 // Abridge cuts a command to a size that can be shown, saying what it left out.
 func Abridge(args [][]byte) []string {
 	words := make([]string, min(len(args), maxArgs))
+	joined := make([]byte, 0, 2*maxArgSize)
+	for _, arg := range args[:len(words)] {
+		joined = append(joined, arg[:min(len(arg), maxArgSize)]...)
+	}
+	rest := string(joined) // one allocation for all: every traced request comes here
 	for i := range words {
-		if words[i] = string(args[i][:min(len(args[i]), maxArgSize)]); len(args[i]) > maxArgSize {
+		size := min(len(args[i]), maxArgSize)
+		if words[i], rest = rest[:size], rest[size:]; len(args[i]) > maxArgSize {
 			words[i] += fmt.Sprintf("... (%d more bytes)", len(args[i])-maxArgSize)
 		}
 	}

@@ -64,7 +64,7 @@ func (r Route) At(share float64) Point {
 
 func (r Route) flatten() []Point {
 	const pieces = 6
-	points, last := []Point{r.Corners[0]}, len(r.Corners)-1
+	points, last := append(make([]Point, 0, len(r.Corners)*(pieces+1)), r.Corners[0]), len(r.Corners)-1
 	for i := 1; i < last; i++ {
 		in, out := r.bend(i)
 		for k := range pieces + 1 {
