@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/slotlab/slotlab/core/lazy"
+	"github.com/slotlab/slotlab/core/shell/lang"
 	"github.com/slotlab/slotlab/core/vfs"
 )
 
@@ -102,8 +102,14 @@ func (sh *shell) matches(s string, glob *syntax.Word) bool {
 	if err != nil {
 		return false
 	}
-	matched, _ := regexp.MatchString(expr, s) // a bad pattern matches nothing
+	matched, _ := sh.search(s, expr) // a bad pattern matches nothing
 	return matched
+}
+
+// search reports whether a regular expression occurs in s.
+func (sh *shell) search(s, expr string) (bool, error) {
+	p, err := lang.Compile(expr, sh.term.trace.Work)
+	return err == nil && p.Matches(s), err
 }
 
 // expanding runs one expansion of node.
@@ -122,7 +128,7 @@ func (sh *shell) expanding(node syntax.Node, run func(*expand.Config) error) {
 			panic(r) // the task is being stopped
 		}
 	}()
-	env := &environment{shell: sh, budget: budgetFor(node)}
+	env := &environment{shell: sh, budget: budgetFor(node), matching: matchingIn(node)}
 	sh.check(run(&expand.Config{Env: env, NoUnset: sh.noUnset, CmdSubst: env.substitute, ProcSubst: noProcessSubstitution, ReadDir2: env.readDir}))
 }
 
@@ -151,15 +157,17 @@ func budgetFor(node syntax.Node) int {
 
 // environment is the shell as one expansion sees it.
 type environment struct {
-	shell  *shell
-	budget int
-	words  int
+	shell    *shell
+	budget   int
+	words    int
+	matching matching
 }
 
 func (e *environment) spend(bytes int) {
 	if e.budget -= bytes; e.budget < 0 {
 		panic(errExpansionTooBig)
 	}
+	e.matching.draw(bytes)
 }
 
 // countWords refuses before the library splits text, which costs far more than the text itself.

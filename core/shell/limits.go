@@ -10,6 +10,8 @@ const (
 	// MaxWords and MaxExpansionBytes bound the expanded words of one command.
 	MaxWords          = 1_100_000
 	MaxExpansionBytes = 16 << 20
+	// MaxPatternWork bounds the length of a text times that of a pattern that an expansion matches it with.
+	MaxPatternWork = 10_000_000
 	// MaxVariables and MaxVariableBytes bound the variables and functions of one shell, all together.
 	MaxVariables     = 1000
 	MaxVariableBytes = 16 << 20

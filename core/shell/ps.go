@@ -2,10 +2,11 @@ package shell
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
 var signalNames = map[string]Signal{
@@ -94,14 +95,14 @@ func (sh *shell) findProcesses(args []string) int {
 	if wholeTitle {
 		rest = rest[1:]
 	}
-	wanted, err := regexp.Compile(argument(rest, 0))
+	wanted, err := lang.Compile(argument(rest, 0), sh.term.trace.Work)
 	if !ok || err != nil || len(rest) != 1 {
 		return 1 + sh.warn("usage: %s [-SIGNAL] [-f] PATTERN", args[0])
 	}
 	found := false
 	for _, p := range sh.term.sys.programs() {
 		name, _, _ := strings.Cut(p.title, " ")
-		if p == sh.process || !wanted.MatchString(name) && (!wholeTitle || !wanted.MatchString(p.title)) {
+		if p == sh.process || !wanted.Matches(name) && (!wholeTitle || !wanted.Matches(p.title)) {
 			continue
 		}
 		if found = true; args[0] == "pgrep" {

@@ -246,6 +246,7 @@ var refusals = map[string]string{
 	"x=$(seq 9999); echo $(while :; do echo \"$x\"; done)":    "16 MB",
 	"x=$(seq -s, 9999); while :; do echo $x; done | sort":     "32 MB",
 	"mkdir {a..z}; echo */../*/../*/../*/../*/../*/../*/../*": "16 MB",
+	"x=$(seq -s, 9999); echo ${x#*\"${x}\"b}":                 "too long for a pattern",
 	"f() { f; }; f":                             "nested too deeply",
 	"echo 'bash s' > s; bash s":                 "nested too deeply",
 	"while :; do sleep 9 & done":                "more than 2500 processes",

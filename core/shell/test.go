@@ -3,7 +3,6 @@ package shell
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,7 +87,7 @@ func (sh *shell) binaryCondition(expr *syntax.BinaryTest) (bool, error) {
 	case syntax.TsMatch, syntax.TsMatchShort, syntax.TsNoMatch:
 		return sh.matches(left, right) == (expr.Op != syntax.TsNoMatch), nil
 	case syntax.TsReMatch:
-		return regexp.MatchString(sh.document(right), left)
+		return sh.search(left, sh.document(right))
 	}
 	return compare(left, expr.Op.String(), sh.literal(right))
 }

@@ -108,6 +108,7 @@ func (st *stream) Read(buf []byte) (int, error) {
 	if err := st.await(func() bool { return st.unread.Len() > 0 }); err != nil {
 		return 0, err
 	}
+	st.env.actor.trace().Work(min(len(buf), st.unread.Len()) / 4) // a long reply is parsed as it is read
 	return st.unread.Read(buf)
 }
 

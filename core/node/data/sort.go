@@ -161,17 +161,18 @@ func (s *sorting) source(c *call, e *store.Entry) (size int, element func(i int)
 // lowest returns the first n elements in order. It holds twice as many at most, so a LIMIT saves work.
 func (s *sorting) lowest(c *call, size int, element func(int) string, n int) []sortItem {
 	items, trimmed := make([]sortItem, 0, min(size, 2*n)), false
+	order := func(a, b sortItem) int { c.Store.Env.Trace.Work(1); return s.order(a, b) }
 	for i := range size {
 		item := s.weigh(c, sortItem{element: element(i), place: i})
 		if n == 0 || trimmed && s.order(item, items[n-1]) > 0 {
 			continue
 		}
 		if items = append(items, item); len(items) == 2*n {
-			slices.SortFunc(items, s.order)
+			slices.SortFunc(items, order)
 			items, trimmed = items[:n], true
 		}
 	}
-	slices.SortFunc(items, s.order)
+	slices.SortFunc(items, order)
 	return items[:n]
 }
 

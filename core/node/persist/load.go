@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/host"
@@ -65,14 +66,25 @@ func (f *Files) readFile(path string, take func(piece []byte) error) error {
 		return err
 	}
 	defer file.Close()
-	_, err = io.Copy(pieces(take), file)
+	_, err = io.Copy(pieces{take, f.trace}, file)
 	return err
 }
 
-// pieces is a writer that hands on what it gets.
-type pieces func([]byte) error
+// pieces is a writer that hands on what it gets, a little at a time.
+type pieces struct {
+	take  func([]byte) error
+	trace trace.Source
+}
 
-func (take pieces) Write(piece []byte) (int, error) { return len(piece), take(piece) }
+func (p pieces) Write(data []byte) (int, error) {
+	for piece := range slices.Chunk(data, 64<<10) {
+		p.trace.Work(len(piece) / 4)
+		if err := p.take(piece); err != nil {
+			return 0, err
+		}
+	}
+	return len(data), nil
+}
 
 func (f *Files) loadAOF(replayer Replayer) (from trace.Reason, err error) {
 	m, err := f.openManifest()

@@ -23,6 +23,7 @@ type Stream struct {
 	writer   *rdb.Writer
 	keyDelay time.Duration
 	slice    []byte
+	trace    trace.Source
 }
 
 // Take starts a file of db as it is now, which stands at this position if that has a history. With a
@@ -33,7 +34,7 @@ func Take(db *store.Store, at trace.Position, keyDelay time.Duration) *Stream {
 		aux = append(aux, rdb.Aux{Name: "repl-stream-db", Value: "0"}, rdb.Aux{Name: "repl-id", Value: at.History},
 			rdb.Aux{Name: "repl-offset", Value: strconv.FormatInt(at.Offset, 10)})
 	}
-	return &Stream{Due: db.Env.Now, writer: rdb.NewWriter(db.Snapshot(), aux...), keyDelay: keyDelay}
+	return &Stream{Due: db.Env.Now, writer: rdb.NewWriter(db.Snapshot(), aux...), keyDelay: keyDelay, trace: db.Env.Trace}
 }
 
 // Next returns the next slice, which is valid until the next call, and whether it is the last.
@@ -43,6 +44,7 @@ func (s *Stream) Next(now clock.Time) (slice []byte, last bool) {
 		budget = 1
 	}
 	s.slice, last = s.writer.Append(s.slice[:0], budget)
+	s.trace.Work(len(s.slice) / 4)
 	s.Due = now.Add(s.keyDelay)
 	return s.slice, last
 }

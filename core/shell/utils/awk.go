@@ -33,12 +33,12 @@ func awk(r *run) {
 		r.fail("%v", errAwkProgram)
 		return
 	}
-	conditions, items, err := parseAwk(r.operands[0])
+	conditions, items, err := r.parseAwk(r.operands[0])
 	if err != nil {
 		r.fail("%v", err)
 		return
 	}
-	split, err := fieldSplitter(r.Value('F'))
+	split, err := r.fieldSplitter(r.Value('F'))
 	if err != nil {
 		r.fail("%v", err)
 		return
@@ -54,7 +54,7 @@ func awk(r *run) {
 	}
 }
 
-func fieldSplitter(separator string) (func(string) []string, error) {
+func (r *run) fieldSplitter(separator string) (func(string) []string, error) {
 	if separator == "" || separator == " " {
 		return func(line string) []string {
 			return strings.FieldsFunc(line, func(c rune) bool { return c == ' ' || c == '\t' })
@@ -63,18 +63,26 @@ func fieldSplitter(separator string) (func(string) []string, error) {
 	if len(separator) == 1 {
 		separator = regexp.QuoteMeta(separator)
 	}
-	between, err := compile(separator, true, false)
-	return func(line string) []string { return between.Split(line, -1) }, err
+	between, err := r.compile(separator, true, false)
+	return func(line string) (fields []string) {
+		start := 0
+		for match := range between.All(line) {
+			if match[1] > match[0] {
+				fields, start = append(fields, line[start:match[0]]), match[1]
+			}
+		}
+		return append(fields, line[start:])
+	}, err
 }
 
-func parseAwk(program string) (conditions []func(record) bool, items []string, err error) {
+func (r *run) parseAwk(program string) (conditions []func(record) bool, items []string, err error) {
 	parts := awkProgram().FindStringSubmatch(program)
 	if parts == nil || len(program) > 1000 {
 		return nil, nil, errAwkProgram
 	}
 	for text := range strings.SplitSeq(parts[1], "&&") {
 		if text = strings.TrimSpace(text); text != "" {
-			condition, err := parseCondition(text)
+			condition, err := r.parseCondition(text)
 			if err != nil {
 				return nil, nil, err
 			}
@@ -84,7 +92,7 @@ func parseAwk(program string) (conditions []func(record) bool, items []string, e
 	return conditions, awkItem().FindAllString(cmp.Or(parts[2], "$0"), -1), nil
 }
 
-func parseCondition(text string) (func(record) bool, error) {
+func (r *run) parseCondition(text string) (func(record) bool, error) {
 	parts := awkCondition().FindStringSubmatch(text)
 	if parts == nil {
 		return nil, errAwkProgram
@@ -93,8 +101,8 @@ func parseCondition(text string) (func(record) bool, error) {
 	if op != "" {
 		return func(rec record) bool { return awkCompare(rec.value(left), op, rec.value(right)) }, nil
 	}
-	pattern, err := compile(parts[2]+parts[5], true, false)
-	return func(rec record) bool { return pattern.MatchString(rec.value(left)) != negated }, err
+	pattern, err := r.compile(parts[2]+parts[5], true, false)
+	return func(rec record) bool { return pattern.Matches(rec.value(left)) != negated }, err
 }
 
 func awkCompare(left, op, right string) bool {

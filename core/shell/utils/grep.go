@@ -1,29 +1,23 @@
 package utils
 
 import (
-	"fmt"
 	"io"
 	"regexp"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/lazy"
+	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
-// maxPatternBytes bounds a regular expression, whose length multiplies the time of every match.
-const maxPatternBytes = 64 << 10
-
 // compile turns a POSIX regular expression into Go's, of which the extended syntax is a subset.
-func compile(expr string, extended, ignoreCase bool) (*regexp.Regexp, error) {
-	if len(expr) > maxPatternBytes {
-		return nil, fmt.Errorf("the pattern is longer than %d KB", maxPatternBytes>>10)
-	}
+func (r *run) compile(expr string, extended, ignoreCase bool) (*lang.Pattern, error) {
 	if !extended {
 		expr = fromBasic(expr)
 	}
 	if ignoreCase {
 		expr = "(?i)" + expr
 	}
-	return regexp.Compile(wordEdges.Replace(expr))
+	return lang.Compile(wordEdges.Replace(expr), r.Work)
 }
 
 var (
@@ -46,7 +40,7 @@ func fromBasic(expr string) string {
 
 type grep struct {
 	*run
-	wanted        *regexp.Regexp
+	wanted        *lang.Pattern
 	before, after int
 	found         bool
 }
@@ -78,7 +72,7 @@ func (g *grep) prepare() bool {
 		return false
 	}
 	var err error
-	if g.wanted, err = compile(g.alternatives(patterns), true, g.Has('i')); err != nil {
+	if g.wanted, err = g.compile(g.alternatives(patterns), true, g.Has('i')); err != nil {
 		g.fail("%v", err)
 	}
 	context, _ := g.number('C', 0)
@@ -116,7 +110,7 @@ func (g *grep) search(name string, in io.Reader) {
 	matches, number := 0, 0
 	for line := range g.rawLines(in) {
 		line, number = strings.TrimSuffix(line, "\n"), number+1
-		matched := matches != limit && g.wanted.MatchString(line) != g.Has('v')
+		matched := matches != limit && g.wanted.Matches(line) != g.Has('v')
 		if matched {
 			matches, g.found = matches+1, true
 		}
@@ -173,8 +167,8 @@ func (w *window) showMatch(number int, line string) {
 		w.show(number, line, ":")
 		return
 	}
-	for _, part := range w.wanted.FindAllString(line, -1) {
-		if part != "" {
+	for match := range w.wanted.All(line) {
+		if part := line[match[0]:match[1]]; part != "" {
 			w.show(number, part, ":")
 		}
 	}

@@ -3,12 +3,12 @@ package utils
 import (
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/slotlab/slotlab/core/lazy"
+	"github.com/slotlab/slotlab/core/shell/lang"
 )
 
 // This sed has the commands that tutorials edit configuration files with.
@@ -19,14 +19,14 @@ type sedCommand struct {
 	inRange  bool
 	verb     byte
 	// The rest belongs to the verb s.
-	old                *regexp.Regexp
+	old                *lang.Pattern
 	replacement, flags string
 }
 
 // address is a line number, a pattern, or else the last line.
 type address struct {
 	number  int
-	pattern *regexp.Regexp
+	pattern *lang.Pattern
 }
 
 func (a *address) isLast() bool { return a != nil && *a == address{} }
@@ -36,7 +36,7 @@ func sed(r *run) {
 	if len(scripts) == 0 && len(r.operands) > 0 {
 		scripts, r.operands = r.operands[:1], r.operands[1:]
 	}
-	parser := sedParser{rest: strings.Join(scripts, "\n"), extended: r.Has('E') || r.Has('r')}
+	parser := sedParser{run: r, rest: strings.Join(scripts, "\n"), extended: r.Has('E') || r.Has('r')}
 	commands := parser.commands()
 	if parser.err != nil {
 		r.fail("%v", parser.err)
@@ -116,24 +116,28 @@ func (c *sedCommand) selects(line string, number int, last bool) bool {
 
 func (a *address) matches(line string, number int, last bool) bool {
 	if a.pattern != nil {
-		return a.pattern.MatchString(line)
+		return a.pattern.Matches(line)
 	}
 	return a.number == number || a.number == 0 && last
 }
 
 func (c *sedCommand) substitute(line *string) bool {
-	old, match := *line, c.old.FindStringSubmatchIndex(*line)
-	switch {
-	case match == nil:
-	case strings.Contains(c.flags, "g"):
-		*line = c.old.ReplaceAllString(old, c.replacement)
-	default:
-		*line = old[:match[0]] + string(c.old.ExpandString(nil, c.replacement, old, match)) + old[match[1]:]
+	var edited []byte
+	end := -1
+	for match := range c.old.All(*line) {
+		edited = c.old.ExpandString(append(edited, (*line)[max(0, end):match[0]]...), c.replacement, *line, match)
+		if end = match[1]; !strings.Contains(c.flags, "g") {
+			break
+		}
 	}
-	return match != nil
+	if end >= 0 {
+		*line = string(edited) + (*line)[end:]
+	}
+	return end >= 0
 }
 
 type sedParser struct {
+	run      *run
 	rest     string
 	extended bool
 	err      error
@@ -191,8 +195,8 @@ func (p *sedParser) address() *address {
 	return nil
 }
 
-func (p *sedParser) compile(expr string, ignoreCase bool) *regexp.Regexp {
-	compiled, err := compile(expr, p.extended, ignoreCase)
+func (p *sedParser) compile(expr string, ignoreCase bool) *lang.Pattern {
+	compiled, err := p.run.compile(expr, p.extended, ignoreCase)
 	if err != nil {
 		p.err = err
 	}

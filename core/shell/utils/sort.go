@@ -46,6 +46,7 @@ func sortLines(r *run) {
 	}
 	separator := r.Value('t')
 	byKeys := func(a, b string) int {
+		r.Work(1 + len(keys)*(len(a)+len(b))/16)
 		for _, key := range keys {
 			if order := key.compare(key.of(a, separator), key.of(b, separator)); order != 0 {
 				return order
