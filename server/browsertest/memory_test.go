@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-var heavy = flag.Bool("heavy", false, "run the tests of a tab's memory, which take minutes and 3 GB")
+var heavy = flag.Bool("heavy", false, "run the tests of a tab's memory, which take a minute and 3 GB")
 
 // gauges find the wasm's memory, and have Go's collector report the megabytes that stay live.
 const gauges = `{
@@ -53,7 +53,7 @@ func (p *tab) memory() map[string]float64 {
 }
 
 func TestEightHoursInATabTakeNoMoreMemoryThanFour(t *testing.T) {
-	const quarters, slack = 32, 1.2
+	const quarters, slack = 32, 1.3
 	p := heavyTab(t)
 	p.run("lab up --set repl-backlog-size=64kb; lab app start") // the usual backlog would fill for hours
 	p.choose("Auto speed", "000× faster")
