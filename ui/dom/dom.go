@@ -33,6 +33,8 @@ type Window struct {
 
 	onFrame   js.Func
 	requested bool
+	// collected says that the last frame went to the garbage collector.
+	collected bool
 	// lastFrame is zero while the page rests.
 	lastFrame time.Duration
 }
@@ -75,6 +77,10 @@ func (w *Window) requestFrame() {
 }
 
 func (w *Window) frame(stamp js.Value) {
+	if w.collected = !w.collected && collectEarly(); w.collected { // never twice running, however full the heap
+		window.Call("requestAnimationFrame", w.onFrame)
+		return
+	}
 	now := time.Duration(stamp.Float() * float64(time.Millisecond))
 	var elapsed time.Duration
 	if w.lastFrame != 0 {

@@ -9,7 +9,7 @@ const (
 	// stepCost is what an ordinary step of the engine is taken to cost, in the steps that it counts its
 	// work in. After maxStride of those, a shift looks at the wall clock.
 	stepCost  = 100
-	maxStride = 64 * stepCost
+	maxStride = 256 * stepCost
 )
 
 // shift does some work in shares of frames. The work is a coroutine, which can be left in the middle

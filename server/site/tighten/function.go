@@ -122,7 +122,7 @@ func (f *function) parsePiece(c *cursor, i int, outer []byte) bool {
 			}
 			continue
 		}
-		p.steps = append(p.steps, step{code: in})
+		p.add(in)
 	}
 }
 

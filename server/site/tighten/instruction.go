@@ -24,6 +24,7 @@ const (
 	globalGet    = 0x23
 	globalSet    = 0x24
 	firstLoad    = 0x28
+	firstStore   = 0x36
 	lastStore    = 0x3e
 	memorySize   = 0x3f
 	i32Const     = 0x41
@@ -31,8 +32,13 @@ const (
 	f32Const     = 0x43
 	f64Const     = 0x44
 	i32Eqz       = 0x45
+	i64Eqz       = 0x50
+	i64Eq        = 0x51
+	i64Ne        = 0x52
 	i32Sub       = 0x6b
 	i64Add       = 0x7c
+	wrap         = 0xa7
+	extend       = 0xad
 	lastNumeric  = 0xc4
 	prefixed     = 0xfc
 
