@@ -57,7 +57,7 @@ var excesses = []struct {
 	{"a large set", one + `r SADD s $(seq 1000000); r SORT s STORE {s}l; r SMEMBERS s | wc -l; r COPY s {s}t; r DEBUG RELOAD`, "OK", true},
 	{"much text, sorted", `seq 4000000 | sort | tail -1; echo {1..200000} | wc -w`, "200000", true},
 	{"a slow expression", `seq 300000 | tr -d '\n' | grep -c '1.*2.*3.*4.*5.*x'`, "0", true},
-	{"an expression that starts over", `seq 3000 | tr -d '\n' | sed -E 's/.*x|[0-9]/-/g' | wc -c`, "10893", true},
+	{"an expression that starts over", `seq 1250 | tr -d '\n' | sed -E 's/.*x|[0-9]/-/g' | wc -c`, "3893", true},
 	{"the largest cluster", `lab up --masters 500; lab crash 7002; lab wait fail 7002; redis-cli -p 7000 CLUSTER SLOTS | wc -l; lab status | wc -l`, "100", true},
 	{"too many copies", `lab up --masters 1 --replicas 99; redis-cli -p 7000 SETRANGE k 33000000 x; sleep 1; cat */redis.log | grep Killed`, "out of memory", true},
 	{"a full network", `lab up --masters 1 --replicas 99; lab partition 7000; seq 1000000 | redis-cli -p 7000 -x SET k; sleep 1; lab status | head -2`, "running  1", true},

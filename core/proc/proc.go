@@ -28,7 +28,7 @@ type Process struct {
 	Getenv   func(name string) string
 	// Progress reports how far a long job has come, for the stage to show. It may be nil.
 	Progress func(job string, done, total int)
-	// Work reports steps of work that take no virtual time: see trace.Tracer. Only the virtual shell sets it.
+	// Work tells the virtual shell of steps of computing, and may wait. Only that shell sets it.
 	Work func(steps int)
 }
 

@@ -96,7 +96,7 @@ func (sh *shell) runProgram(program proc.Program, args []string) int {
 func (sh *shell) describe(args []string) *proc.Process {
 	p := &proc.Process{
 		Env: sh.term.env, Args: args, Stdin: sh.stdin, Stdout: sh.stdout, Stderr: sh.stderr,
-		Dir: sh.dir, ReadFile: sh.readFile, Getenv: sh.getenv, Work: sh.term.trace.Work,
+		Dir: sh.dir, ReadFile: sh.readFile, Getenv: sh.getenv, Work: sh.term.work,
 	}
 	_, p.OnScreen = sh.stdout.(screen)
 	if k, ok := sh.stdin.(*keyboard); ok {

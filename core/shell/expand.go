@@ -108,7 +108,7 @@ func (sh *shell) matches(s string, glob *syntax.Word) bool {
 
 // search reports whether a regular expression occurs in s.
 func (sh *shell) search(s, expr string) (bool, error) {
-	p, err := lang.Compile(expr, sh.term.trace.Work)
+	p, err := lang.Compile(expr, sh.term.work)
 	return err == nil && p.Matches(s), err
 }
 

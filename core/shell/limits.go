@@ -27,5 +27,7 @@ const (
 	shellName = "bash"
 	// statementCost is the virtual time that each statement takes, so that no loop holds the scheduler.
 	statementCost = 20 * time.Microsecond
-	pipeBytes     = 64 << 10
+	// statementSteps is how much matching or sorting counts as another statement.
+	statementSteps = 100_000
+	pipeBytes      = 64 << 10
 )

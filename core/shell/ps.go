@@ -95,7 +95,7 @@ func (sh *shell) findProcesses(args []string) int {
 	if wholeTitle {
 		rest = rest[1:]
 	}
-	wanted, err := lang.Compile(argument(rest, 0), sh.term.trace.Work)
+	wanted, err := lang.Compile(argument(rest, 0), sh.term.work)
 	if !ok || err != nil || len(rest) != 1 {
 		return 1 + sh.warn("usage: %s [-SIGNAL] [-f] PATTERN", args[0])
 	}

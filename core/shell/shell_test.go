@@ -127,7 +127,10 @@ func TestInterrupt(t *testing.T) {
 
 func TestAnEndlessLoopLetsTimePass(t *testing.T) {
 	b := newBench(t)
-	for _, loop := range []string{"while :; do :; done", "for ((;;)); do x=1; done", "while :; do seq 99999; done | cat > /dev/null"} {
+	for _, loop := range []string{
+		"while :; do :; done", "for ((;;)); do x=1; done", "while :; do seq 99999; done | cat > /dev/null",
+		"seq -s , 99999 | sed -E 's/(.*x){100}|[0-9]/-/g'",
+	} {
 		b.Input(loop)
 		b.settle(5 * time.Millisecond)
 		b.Interrupt()

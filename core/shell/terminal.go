@@ -33,6 +33,8 @@ type Terminal struct {
 	arrived sched.Signal
 	prompt  string
 	printed int
+	// worked is the work that has not yet taken its time.
+	worked int
 	// foreground holds the command lines that own the keyboard. There is a second one while a lab or
 	// redis-cli line runs at the prompt of the first.
 	foreground []*commandLine
@@ -177,6 +179,15 @@ func (t *Terminal) wake(line *commandLine) {
 func (t *Terminal) print(text string) {
 	if text != "" {
 		t.trace.Emit(trace.Event{Kind: trace.Output, Text: text})
+	}
+}
+
+// work lets a little time pass after much computing, in which Ctrl-C can arrive.
+func (t *Terminal) work(steps int) {
+	t.trace.Work(steps)
+	if t.worked += steps; t.worked > statementSteps {
+		t.worked = 0
+		t.sys.Sched.Sleep(statementCost)
 	}
 }
 

@@ -221,6 +221,26 @@ func (p *tab) pings() {
 	}
 }
 
+// BenchmarkExcess shows how long the tab is held by lines that run into a limit.
+func BenchmarkExcess(b *testing.B) {
+	for _, c := range []struct{ name, line string }{
+		{"script", `r EVAL 'while true do end' 0`},
+		{"glob", `a=$(printf %099999d 0); r SET $a$a 1; r KEYS "*${a}b"`},
+		{"regexp", `seq -s , 1200 | sed -E 's/.*x|[0-9]/-/g' | wc`},
+		{"1000nodes", `lab up --masters 500`},
+		{"restart", `lab fill 500000; r SAVE; lab crash 7000; lab start 7000`},
+		{"MGET", `r SETRANGE k 1000000 x; r MGET $(yes k | head -100)`},
+		{"string", `r SETRANGE k 33000000 x; r GET k | wc`},
+		{"arguments", `r SADD s $(seq 1000000)`},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			p := bench(b, "exit", `lab up --masters 1 --replicas 0; r() { redis-cli -p 7000 "$@"; }`)
+			held := p.measure(func() { p.run(c.line) })
+			report(b, figures{"s": held.wall, "longest-ms": held.smoothness()["longest-ms"]})
+		})
+	}
+}
+
 // BenchmarkRest shows that a page which is paused or hidden does nothing.
 func BenchmarkRest(b *testing.B) {
 	run := func(name string, rest func(*tab)) {
