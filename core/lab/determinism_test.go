@@ -59,9 +59,10 @@ func TestARunIsItsSeedAndItsInputs(t *testing.T) {
 	script := parse(t, failover)
 	first, want := outcome(t, script, plain)
 	for name, prepare := range map[string]func(*World){
-		"again":             plain,
-		"through the codec": (*World).UseCodec,
-		"with heartbeats":   func(w *World) { w.Tracer().Heartbeats, w.Tracer().Sink = true, func(*trace.Event) { w.View() } },
+		"again":              plain,
+		"through the codec":  (*World).UseCodec,
+		"looked at in steps": func(w *World) { w.WatchWork(func(int) { w.View() }) },
+		"with heartbeats":    func(w *World) { w.Tracer().Heartbeats, w.Tracer().Sink = true, func(*trace.Event) { w.View() } },
 	} {
 		if _, got := outcome(t, script, prepare); got != want {
 			t.Errorf("played %s:\n%s\nwant\n%s", name, got, want)

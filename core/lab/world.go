@@ -36,7 +36,7 @@ func New(seed uint64) *World {
 	w := &World{sim: sim.New(seed), named: map[string]*server{}}
 	w.sim.Resolve, w.sim.Tracer.Observe = w.resolve, w.observe
 	w.system = desk.NewSystem(w.sim.Scheduler, w.sim.FS)
-	w.Desk = desk.New(w.sim, w.system, func(name string) desk.Env { return w.sim.Client(name, sim.Terminal).Env() })
+	w.Desk = desk.New(w.sim.Scheduler, w.system, func(name string) desk.Env { return w.sim.Client(name, sim.Terminal).Env() })
 	w.system.Programs["redis-server"] = w.redisServer
 	w.Install(rig{w}, append(slices.Concat(verb.Standard, w.appVerbs()), verb.Writes(w)))
 	return w

@@ -57,14 +57,14 @@ func (s *Sim) Lookup(hostPort string) (netip.AddrPort, error) {
 
 // LookupHost turns a host name or an IP address into an address.
 func (s *Sim) LookupHost(name string) (netip.Addr, bool) {
+	if name == "127.0.0.1" || strings.EqualFold(name, "localhost") { // nearly every dial
+		return Localhost, true
+	}
 	if ip, err := netip.ParseAddr(name); err == nil {
 		if ip.IsUnspecified() || ip == netip.IPv6Loopback() {
 			return Localhost, true
 		}
 		return ip, true
-	}
-	if strings.EqualFold(name, "localhost") {
-		return Localhost, true
 	}
 	if s.Resolve == nil {
 		return netip.Addr{}, false

@@ -10,7 +10,7 @@ import (
 const (
 	// playSlice and seekSlice are the engine's share of a frame.
 	playSlice = 10 * time.Millisecond
-	seekSlice = 25 * time.Millisecond
+	seekSlice = 30 * time.Millisecond
 	// answerSlice is its share before the first frame, when the browser has yet to compile it.
 	answerSlice = 200 * time.Millisecond
 	// lookEvery is how stale the view may get while nothing notable happens.
