@@ -11,7 +11,7 @@ import (
 var (
 	// unordered matches the commands whose lines come in the order of a hash table, which Redis seeds anew
 	// at each start.
-	unordered = regexp.MustCompile(`(?i)\b(cluster (nodes|replicas|shards|getkeysinslot)|commandstats|keys|scan|smembers|sunion|sinter|sdiff)\b|--cluster |nodes\.conf|^yes$`)
+	unordered = regexp.MustCompile(`(?i)\b(cluster (nodes|replicas|shards|getkeysinslot)|commandstats|keys|scan|smembers|sunion|sinter|sdiff)\b|--cluster |nodes\.conf|^(yes|all|done)$`)
 	number    = regexp.MustCompile(`^( *\d+\) +)+`)
 	// elapsed is what redis-cli adds to a reply that took over half a second.
 	elapsed = regexp.MustCompile(`^\(\d+\.\d\ds\)$`)
@@ -69,10 +69,11 @@ func sameInAnyOrder(expected, lines []scenario.Output) bool {
 		i := slices.IndexFunc(lines, func(line scenario.Output) bool {
 			return scenario.Matches([]scenario.Output{want}, []scenario.Output{line})
 		})
-		if i < 0 {
+		if i >= 0 {
+			lines = slices.Delete(lines, i, i+1)
+		} else if want.Text != "[..]" { // which may stand for an empty line, and those have been dropped
 			return false
 		}
-		lines = slices.Delete(lines, i, i+1)
 	}
 	return open || len(lines) == 0
 }

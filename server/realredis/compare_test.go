@@ -16,6 +16,8 @@ func TestOnlyChanceIsForgiven(t *testing.T) {
 		{"$ redis-cli KEYS '*'\n1) a", "$ redis-cli KEYS '*'\n1) a\n2) b", false},
 		{"$ redis-cli KEYS '*'\n1) [..]\n2) b", "$ redis-cli KEYS '*'\n1) b\n2) a", true},
 		{"$ redis-cli LRANGE l 0 1\n1) a\n2) b", "$ redis-cli LRANGE l 0 1\n1) b\n2) a", false},
+		{"$ redis-cli --cluster create x\n[..]\nM: a\nM: b", "$ redis-cli --cluster create x\n\nM: b\nM: a", true},
+		{"$ a\nSource node #1: all\nM: a\nM: b", "$ a\nSource node #1: all\nM: b\nM: a", true},
 		{"$ redis-cli WAIT 1 900\n0\n(0.90s)", "$ redis-cli WAIT 1 900\n0\n(0.93s)", true},
 		{"$ a\n@ two\n$ b\nB\n@ term1\nA", "$ a\n@ two\n$ b\n@ term1\nA\n@ two\nB", true},
 		{"$ a\n@ two\n$ b\nB\n@ term1\nA", "$ a\n@ two\n$ b\nA\n@ term1\nB", false},
