@@ -10,8 +10,8 @@ import (
 	"github.com/andybalholm/brotli"
 )
 
-// maxFirstVisit is the size that has been reached with gzip, and a little room. See docs/performance.md.
-const maxFirstVisit = 4_620_000
+// maxFirstVisit is the budget with gzip, which is a little above the size reached. See docs/performance.md.
+const maxFirstVisit = 3_400_000
 
 // The files that are needed for the first picture, and for a first visit.
 var (

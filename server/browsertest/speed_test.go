@@ -225,7 +225,7 @@ func (p *tab) pings() {
 func BenchmarkExcess(b *testing.B) {
 	for _, c := range []struct{ name, line string }{
 		{"script", `r EVAL 'while true do end' 0`},
-		{"glob", `a=$(printf %099999d 0); r SET $a$a 1; r KEYS "*${a}b"`},
+		{"glob", `a=$(printf %99999s | tr " " a); r SET $a$a 1; r KEYS "*${a}b"`},
 		{"regexp", `seq -s , 1200 | sed -E 's/.*x|[0-9]/-/g' | wc`},
 		{"1000nodes", `lab up --masters 500`},
 		{"restart", `lab fill 500000; r SAVE; lab crash 7000; lab start 7000`},

@@ -9,7 +9,7 @@ import (
 
 const (
 	// playSlice and seekSlice are the engine's share of a frame.
-	playSlice = 10 * time.Millisecond
+	playSlice = 13 * time.Millisecond
 	seekSlice = 30 * time.Millisecond
 	// answerSlice is its share before the first frame, when the browser has yet to compile it.
 	answerSlice = 200 * time.Millisecond
