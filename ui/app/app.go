@@ -142,7 +142,7 @@ func (a *App) KeepAwake() { a.awake = true }
 // Paint returns the page in regions, within the element whose ID is "page".
 func (a *App) Paint() screen.Frame {
 	frame, key := a.frame, ""
-	if a.Player.Seeking() { // the engine needs the time more than the moving dots do
+	if a.Player.Racing() { // the engine needs the time more than the moving dots do
 		key = a.calmKey()
 	}
 	frame.Patches, a.frame = a.painter.Paint("page", key, a.Render), screen.Frame{}

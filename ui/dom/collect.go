@@ -29,6 +29,11 @@ var heap = []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/class
 func collectEarly() bool {
 	metrics.Read(heap)
 	live, used, goal := heap[0].Value.Uint64(), heap[1].Value.Uint64(), heap[2].Value.Uint64()
+	// A heap at its limit would be collected in every frame.
+	if wanted := max(softMemoryLimit, int64(live+live/4)); wanted != debug.SetMemoryLimit(-1) {
+		debug.SetMemoryLimit(wanted)
+		return false
+	}
 	if goal <= live || used < live+(goal-live)*earlyPercent/100 {
 		return false
 	}

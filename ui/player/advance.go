@@ -8,13 +8,18 @@ import (
 )
 
 const (
-	// playSlice and seekSlice are the engine's share of a frame.
-	playSlice = 13 * time.Millisecond
-	seekSlice = 30 * time.Millisecond
+	// playSlice is the engine's share of a frame that is drawn, and raceSlice of one that is not.
+	playSlice = 10 * time.Millisecond
+	raceSlice = 30 * time.Millisecond
+	// racingSpeed is where a message would cross the stage within one frame.
+	racingSpeed = 100
 	// answerSlice is its share before the first frame, when the browser has yet to compile it.
 	answerSlice = 200 * time.Millisecond
-	// lookEvery is how stale the view may get while nothing notable happens.
-	lookEvery = 100 * time.Millisecond
+	// lookEvery is how stale the view may get while nothing notable happens, and raceLookEvery in a race.
+	lookEvery     = 100 * time.Millisecond
+	raceLookEvery = 200 * time.Millisecond
+	// lookPerNode spaces the views of a large cluster, which are costly to draw.
+	lookPerNode = 300 * time.Microsecond
 	// answerStride is the least that a paused player runs on in a frame, for a terminal's answer.
 	answerStride = 20 * time.Millisecond
 )
@@ -31,6 +36,8 @@ func (p *Player) Advance(elapsed time.Duration) bool {
 		p.guard(func() { p.play(elapsed) })
 	case p.awaited != "":
 		p.guard(func() { p.answer(elapsed) })
+	case p.take.stirred || p.take.lastView().Now != p.take.now: // it has just been paused
+		p.guard(p.look)
 	}
 	if p.take.now >= p.furthest.now && p.take.applied >= p.furthest.applied {
 		p.furthest = p.take
@@ -57,16 +64,17 @@ func (p *Player) guard(work func()) {
 }
 
 func (p *Player) seek(elapsed time.Duration) {
+	p.sinceLook += elapsed
 	known := p.furthest.lastBeat()
 	found := func() bool { return p.hunting && p.take.lastBeat() > known }
-	if p.run(p.target, seekSlice, found) {
+	if p.run(p.target, p.share(), found) {
 		if found() {
 			p.stepped = p.take.beatAfter(known)
 		}
 		p.target, p.hunting = 0, false
 	}
 	p.take.director.Skip()
-	if p.sinceLook += elapsed; !p.Seeking() || p.sinceLook >= 2*lookEvery {
+	if !p.Seeking() || p.lookDue() {
 		p.look()
 	}
 }
@@ -81,16 +89,39 @@ func (p *Player) play(elapsed time.Duration) {
 		return director.Holding()
 	}
 	p.rested, p.sinceLook, p.awaited = p.rested+elapsed, p.sinceLook+elapsed, ""
-	if holding() {
+	held := holding()
+	if held {
 		p.rested = 0
-		if !p.hurried() {
-			return
-		}
 	}
-	p.run(p.take.now.Add(p.scaled(elapsed)), playSlice, holding)
-	if p.take.stirred || p.sinceLook >= lookEvery {
+	if held = held && !p.hurried(); !held {
+		p.run(p.take.now.Add(p.scaled(elapsed)), p.share(), holding)
+	}
+	if p.lookDue() && (!held || p.take.stirred) {
 		p.look()
 	}
+}
+
+// Racing reports whether time passes too fast to watch, so that only each new view is worth drawing.
+func (p *Player) Racing() bool { return p.Seeking() || p.playing && p.Speed >= racingSpeed }
+
+func (p *Player) share() time.Duration {
+	if p.Racing() && !p.lookDue() {
+		return raceSlice
+	}
+	return playSlice
+}
+
+func (p *Player) lookDue() bool {
+	wait := lookEvery
+	if p.take.stirred && !p.Seeking() {
+		wait = 0
+	} else if p.Racing() {
+		wait = raceLookEvery
+	}
+	if nodes := len(p.take.lastView().Nodes); nodes > largeCluster {
+		wait = max(wait, lookPerNode*time.Duration(nodes))
+	}
+	return p.sinceLook >= wait
 }
 
 // scaled returns the virtual time that some wall-clock time stands for.

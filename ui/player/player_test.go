@@ -252,3 +252,14 @@ func TestAFrameCanEndInsideASlowCommand(t *testing.T) {
 		t.Errorf("got %s%s", got, r.Failure())
 	}
 }
+
+func TestAPauseShowsThePresent(t *testing.T) {
+	r := newRig(t, engine.Start)
+	r.enter("term1", "lab up --masters 20; lab app start")
+	r.Speed = 100
+	r.until(func() bool { return r.View().Now < r.Now() })
+	r.Pause()
+	if r.Advance(frame); r.View().Now != r.Now() {
+		t.Errorf("the view is of %v at %v", r.View().Now, r.Now())
+	}
+}

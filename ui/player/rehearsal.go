@@ -29,7 +29,7 @@ func (p *Player) Rehearse(script *scenario.Script, lens Lens) *Rehearsal {
 // Advance does one frame's work, and reports whether the rehearsal has ended.
 func (r *Rehearsal) Advance() (ended bool) {
 	r.looked = false
-	return r.take.shift.work(seekSlice, r.play)
+	return r.take.shift.work(raceSlice, r.play)
 }
 
 func (r *Rehearsal) play() {

@@ -65,7 +65,16 @@ func (s *shift) spend(steps int) {
 		return
 	}
 	s.credit, s.stride = s.stride, min(2*s.stride, maxStride)
-	if s.yield != nil && s.wall().After(s.end) && !s.yield(struct{}{}) {
+	if s.yield != nil && s.wall().After(s.end) {
+		s.wait()
+	}
+}
+
+func (s *shift) wait() {
+	yield := s.yield
+	s.yield = nil // whoever looks at the world meanwhile is not to wait
+	wanted := yield(struct{}{})
+	if s.yield = yield; !wanted {
 		panic(dropped{})
 	}
 }

@@ -88,6 +88,8 @@ func (t *take) look() {
 	t.views, t.now, t.stirred = append(t.views, w), w.Now, false
 }
 
+func (t *take) lastView() *view.World { return t.views[len(t.views)-1] }
+
 // viewAt returns the last view that was recorded by an instant.
 func (t *take) viewAt(at clock.Time) *view.World {
 	after := sort.Search(len(t.views), func(i int) bool { return t.views[i].Now > at })
