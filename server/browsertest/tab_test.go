@@ -87,10 +87,15 @@ func eval[T any](p *tab, script string, args ...string) (result T) {
 	return result
 }
 
+// textOf is a JavaScript function of a selector. innerText would leave out a terminal's lines that are off the screen.
+const textOf = `(selector => [...document.querySelectorAll(selector)].flatMap(e =>
+	e.matches('[role="log"]') ? [...e.querySelectorAll(".line")].map(line => line.textContent) :
+	e.matches("input, textarea") ? e.value : e.innerText ?? e.textContent).join("\n"))`
+
 // text returns the text of all that a selector finds.
 func (p *tab) text(selector string) string {
 	p.Helper()
-	return eval[string](p, `[...document.querySelectorAll(%s)].map(e => e.matches("input, textarea") ? e.value : e.innerText ?? e.textContent).join("\n")`, selector)
+	return eval[string](p, textOf+`(%s)`, selector)
 }
 
 func (p *tab) has(selector string) bool {
@@ -175,15 +180,12 @@ func (p *tab) enter(line string) {
 // run types a line, waits for the next prompt, and returns what was printed in between.
 func (p *tab) run(line string) string {
 	p.Helper()
-	// innerText would leave out the lines that are off the screen.
-	const read = `({Log: [...document.querySelectorAll(%s)].map(e => e.textContent).join("\n"), Prompt: document.querySelector(%s).innerText})`
-	type terminal struct{ Log, Prompt string }
-	before := len(eval[terminal](p, read, output+" .line", prompt).Log)
+	before := len(p.text(output))
 	p.enter(line)
 	var printed string
 	p.until(line+" has been answered", func() bool {
 		// Both are read at one go, or the prompt could be of another frame than the log.
-		shown := eval[terminal](p, read, output+" .line", prompt)
+		shown := eval[struct{ Log, Prompt string }](p, `({Log: `+textOf+`(%s), Prompt: `+textOf+`(%s)})`, output, prompt)
 		var echoed bool
 		_, printed, echoed = strings.Cut(shown.Log[before:], line)
 		return echoed && shown.Prompt != ""

@@ -46,6 +46,13 @@ func TestTerminalComfort(t *testing.T) {
 		t.Errorf("after Ctrl-L the log holds %q", got)
 	}
 
+	// Typing brings a terminal that was scrolled back all the way to its end, where it follows new lines.
+	const scroller = `document.querySelector(".terminal .scroll").scrollTop`
+	p.run("seq 200")
+	eval[float64](p, scroller+" = -2000")
+	p.run("seq 3")
+	p.until("the terminal is at its end", func() bool { return eval[float64](p, scroller) > -1 })
+
 	p.click("button", "New terminal")
 	p.expect("redis-cli -p 7000 DBSIZE", "(integer) 1")
 	p.waitFor(stageBox, "Terminal 2")

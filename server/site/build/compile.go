@@ -12,7 +12,7 @@ import (
 var names = flag.Bool("names", false, "keep the names of functions in the wasm, for a profiler")
 
 // hot are the packages in which a running cluster spends its time. Only they and the standard library
-// are compiled with inlining, which elsewhere would add a fifth to the download for no gain.
+// are compiled with inlining, which elsewhere would add a tenth to the download for little gain.
 var hot = []string{
 	"core/clock", "core/rng", "core/slot", "core/bus", "core/resp", "core/trace", "core/sched", "core/sim", "core/cluster", "core/store",
 	"core/command", "core/node", "core/node/roster", "core/node/stats", "core/node/repl", "core/node/persist", "core/client", "core/check",
