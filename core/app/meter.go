@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/slotlab/slotlab/core/client"
-	"github.com/slotlab/slotlab/core/order"
 	"github.com/slotlab/slotlab/core/view"
 )
 
@@ -60,9 +59,7 @@ func (m meter) view(running bool) view.App {
 		m.thisSecond()
 	}
 	v := view.App{Total: m.total, Seconds: m.seconds}
-	nodes := slices.Collect(maps.Keys(m.load))
-	order.Stable(nodes, client.Address.Compare)
-	for _, addr := range nodes {
+	for _, addr := range slices.SortedFunc(maps.Keys(m.load), client.Address.Compare) {
 		v.Load = append(v.Load, view.Load{Node: addr.String(), Requests: m.load[addr]})
 	}
 	return v
