@@ -100,7 +100,11 @@ func edit(e screen.Edit) {
 		caret := len(utf16.Encode([]rune(e.Text[:e.Caret])))
 		field.Set("value", e.Text)
 		field.Call("setSelectionRange", caret, caret)
-		reveal(field)
+		if scroller := field.Call("closest", "[data-follows]"); scroller.Truthy() {
+			scroller.Set("scrollTop", 0) // only at the very end does it follow new lines
+		} else {
+			reveal(field)
+		}
 	}
 }
 

@@ -29,6 +29,9 @@ func OnSize(action string) g.Node { return g.Attr("data-size", action) }
 // OnCancel runs an action when the user closes a dialog with Escape. Every dialog is modal.
 func OnCancel(action string) g.Node { return g.Attr("data-cancel", action) }
 
+// Follows marks a scroller that is laid out from its end. An Edit of a field in it goes back there.
+func Follows() g.Node { return g.Attr("data-follows") }
+
 // Popup places the element beside the one that was last clicked.
 func Popup() g.Node { return g.Attr("data-popup") }
 

@@ -138,7 +138,7 @@ func (t *terminal) render() g.Node {
 			widget.Tabs(t.say("tabs"), g.Map(t.names(), t.renderTab)),
 			widget.IconButton(widget.Plus, t.say("new"), "new-terminal", ""),
 			g.Iff(t.prompt() == "", t.stopButton)),
-		h.Div(h.Class("scroll"), screen.OnClick("terminal-focus", ""),
+		h.Div(h.Class("scroll"), screen.Follows(), screen.OnClick("terminal-focus", ""),
 			h.Div(h.Class("paper"), t.log(), h.Div(h.Aria("live", "polite"), t.repairs(), t.advice()), t.waiting(), t.field(), t.candidates())),
 		t.chips(),
 	}
