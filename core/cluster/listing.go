@@ -38,19 +38,10 @@ type OpenSlot struct {
 	Peer      string
 }
 
-// Find returns the entry with this ID, or nil.
-func (l *Listing) Find(id string) *Entry {
-	return l.first(func(e *Entry) bool { return e.ID == id })
-}
-
 // Myself returns the entry of the node that wrote the listing, or nil.
 func (l *Listing) Myself() *Entry {
-	return l.first(func(e *Entry) bool { return e.Flags.Has(bus.Myself) })
-}
-
-func (l *Listing) first(matches func(*Entry) bool) *Entry {
 	for i := range l.Nodes {
-		if matches(&l.Nodes[i]) {
+		if l.Nodes[i].Flags.Has(bus.Myself) {
 			return &l.Nodes[i]
 		}
 	}

@@ -48,9 +48,14 @@ func (s *Sim) Target(addr netip.AddrPort) netip.AddrPort {
 // Lookup turns host:port into an address.
 func (s *Sim) Lookup(hostPort string) (netip.AddrPort, error) {
 	if addr, ok := client.ParseAddress(hostPort); ok {
-		if ip, ok := s.LookupHost(addr.Host); ok {
-			return netip.AddrPortFrom(ip, uint16(addr.Port)), nil
-		}
+		return s.locate(addr)
+	}
+	return netip.AddrPort{}, client.ErrUnknownHost
+}
+
+func (s *Sim) locate(addr client.Address) (netip.AddrPort, error) {
+	if ip, ok := s.LookupHost(addr.Host); ok && uint(addr.Port) <= math.MaxUint16 {
+		return netip.AddrPortFrom(ip, uint16(addr.Port)), nil
 	}
 	return netip.AddrPort{}, client.ErrUnknownHost
 }
@@ -74,11 +79,10 @@ func (s *Sim) LookupHost(name string) (netip.Addr, bool) {
 
 // route finds where a dial from this actor ends. The listener is empty if the port was never bound.
 func (s *Sim) route(from *Actor, to client.Address) (netip.AddrPort, listener, error) {
-	ip, ok := s.LookupHost(to.Host)
-	if !ok || uint(to.Port) > math.MaxUint16 {
-		return netip.AddrPort{}, listener{}, client.ErrUnknownHost
+	addr, err := s.locate(to)
+	if err != nil {
+		return addr, listener{}, err
 	}
-	addr := netip.AddrPortFrom(ip, uint16(to.Port))
 	if addr.Addr() == Localhost && from.IP != Localhost {
 		addr = netip.AddrPortFrom(from.IP, addr.Port()) // every machine is its own localhost
 	}

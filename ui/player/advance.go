@@ -92,8 +92,7 @@ func (p *Player) play(elapsed time.Duration) {
 	held := holding()
 	if held {
 		p.rested = 0
-	}
-	if held = held && !p.hurried(); !held {
+	} else {
 		p.run(p.take.now.Add(p.scaled(elapsed)), p.share(), holding)
 	}
 	if p.lookDue() && (!held || p.take.stirred) {
